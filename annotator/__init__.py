@@ -1,0 +1,1 @@
+"""The domain: layers, schemas, agreement, adjudication and file formats, in plain Python."""

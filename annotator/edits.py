@@ -1,0 +1,174 @@
+"""The operations that change a layer. The editor sends them, and the edit log keeps them."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from msgspec import UNSET, Struct, UnsetType, structs
+
+from annotator.errors import InputError
+from annotator.layer import (
+    Attributes,
+    Concept,
+    Entity,
+    Layer,
+    Relation,
+    check_size,
+    check_spans,
+)
+from annotator.schema import Schema
+from annotator.spans import Span, trimmed
+
+
+class _Operation(Struct, frozen=True, tag_field="op", forbid_unknown_fields=True):
+    pass
+
+
+class AddEntity(_Operation, frozen=True, tag="add_entity"):
+    entity: Entity
+
+
+class ChangeEntity(_Operation, frozen=True, tag="change_entity"):
+    """Sets only the fields that are given, so that edits from two tabs combine."""
+
+    id: str
+    label: str | UnsetType = UNSET
+    spans: tuple[Span, ...] | UnsetType = UNSET
+    attributes: Attributes | UnsetType = UNSET
+    concepts: tuple[Concept, ...] | UnsetType = UNSET
+    notes: tuple[str, ...] | UnsetType = UNSET
+    flagged: bool | UnsetType = UNSET
+
+
+class RemoveEntity(_Operation, frozen=True, tag="remove_entity"):
+    """Removes its relations too."""
+
+    id: str
+
+
+class AddRelation(_Operation, frozen=True, tag="add_relation"):
+    relation: Relation
+
+
+class ChangeRelation(_Operation, frozen=True, tag="change_relation"):
+    id: str
+    label: str | UnsetType = UNSET
+    source: str | UnsetType = UNSET
+    target: str | UnsetType = UNSET
+    attributes: Attributes | UnsetType = UNSET
+    notes: tuple[str, ...] | UnsetType = UNSET
+    flagged: bool | UnsetType = UNSET
+
+
+class RemoveRelation(_Operation, frozen=True, tag="remove_relation"):
+    id: str
+
+
+class RejectSuggestion(_Operation, frozen=True, tag="reject_suggestion"):
+    """With `rejected` false, it takes a rejection back."""
+
+    id: str
+    rejected: bool
+
+
+Operation = (
+    AddEntity
+    | ChangeEntity
+    | RemoveEntity
+    | AddRelation
+    | ChangeRelation
+    | RemoveRelation
+    | RejectSuggestion
+)
+
+_Item = TypeVar("_Item", Entity, Relation)
+
+
+def apply_edits(text: str, schema: Schema, layer: Layer, operations: Iterable[Operation]) -> Layer:
+    """The layer after all the operations, or `InputError` if any would break it.
+
+    A relation between labels that the schema does not pair is accepted: a label may be about to
+    change, and the editor lists such relations before submitting.
+    """
+    draft = _Draft(text, schema, layer)
+    for operation in operations:
+        draft.apply(operation)
+    return draft.layer()
+
+
+class _Draft:
+    def __init__(self, text: str, schema: Schema, layer: Layer) -> None:
+        self.text = text
+        self.schema = schema
+        self.entities = {entity.id: entity for entity in layer.entities}
+        self.relations = {relation.id: relation for relation in layer.relations}
+        self.rejected = set(layer.rejected)
+
+    def layer(self) -> Layer:
+        check_size(len(self.entities) + len(self.relations))
+        return Layer(
+            tuple(self.entities.values()),
+            tuple(self.relations.values()),
+            tuple(sorted(self.rejected)),
+        )
+
+    def apply(self, operation: Operation) -> None:
+        match operation:
+            case AddEntity(entity):
+                self._check_new(entity.id)
+                self._put_entity(entity)
+            case ChangeEntity():
+                self._put_entity(_changed(_existing(self.entities, operation.id), operation))
+            case RemoveEntity(id):
+                self._remove_entity(id)
+            case AddRelation(relation):
+                self._check_new(relation.id)
+                self._put_relation(relation)
+            case ChangeRelation():
+                self._put_relation(_changed(_existing(self.relations, operation.id), operation))
+            case RemoveRelation(id):
+                self.relations.pop(id, None)
+            case RejectSuggestion(id, True):
+                self.rejected.add(id)
+            case RejectSuggestion(id):
+                self.rejected.discard(id)
+
+    def _check_new(self, id: str) -> None:
+        if not id or id in self.entities or id in self.relations:
+            raise InputError(f"a new item needs an id that the layer does not have, not {id!r}")
+
+    def _put_entity(self, entity: Entity) -> None:
+        if entity.label not in self.schema.entity_labels:
+            raise InputError(f"the schema has no entity label {entity.label!r}")
+        check_spans(self.text, entity)
+        spans = trimmed(self.text, entity.spans)
+        if not spans:
+            raise InputError(f"entity {entity.id} covers only whitespace")
+        self.entities[entity.id] = structs.replace(entity, spans=spans)
+
+    def _remove_entity(self, id: str) -> None:
+        self.entities.pop(id, None)
+        self.relations = {
+            relation.id: relation
+            for relation in self.relations.values()
+            if id not in (relation.source, relation.target)
+        }
+
+    def _put_relation(self, relation: Relation) -> None:
+        if relation.label not in self.schema.relation_labels:
+            raise InputError(f"the schema has no relation label {relation.label!r}")
+        _existing(self.entities, relation.source)
+        _existing(self.entities, relation.target)
+        if relation.source == relation.target:
+            raise InputError(f"relation {relation.id} would join an entity to itself")
+        self.relations[relation.id] = relation
+
+
+def _existing(items: dict[str, _Item], id: str) -> _Item:
+    if id not in items:
+        raise InputError(f"the layer has no item {id!r}; it may have been removed in another tab")
+    return items[id]
+
+
+def _changed(item: _Item, change: ChangeEntity | ChangeRelation) -> _Item:
+    fields = {name: value for name, value in structs.asdict(change).items() if value is not UNSET}
+    return structs.replace(item, **fields)

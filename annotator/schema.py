@@ -1,0 +1,140 @@
+"""What a project's labels are, and which entities each relation may join."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from msgspec import Struct, structs
+
+from annotator.layer import Layer, Relation
+
+ANY = "*"
+"""At one end of a pair: every entity label."""
+
+
+class Group(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    name: str
+    general: str | None = None
+    """The label that wins when annotators choose different labels of this group."""
+
+
+class EntityLabel(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    name: str
+    group: str | None = None
+    colour: str | None = None
+    key: str | None = None
+    description: str = ""
+    requires: tuple[str, ...] = ()
+    """The entity counts only when it is an end of a relation with one of these labels."""
+
+
+class Pair(Struct, frozen=True, forbid_unknown_fields=True):
+    """Every source may be joined to every target. Each is an entity label, a group or `*`."""
+
+    source: tuple[str, ...]
+    target: tuple[str, ...]
+
+
+class RelationLabel(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    name: str
+    pairs: tuple[Pair, ...] = ()
+    """Without pairs, the relation may join any two entities."""
+    opposite: str | None = None
+    colour: str | None = None
+    key: str | None = None
+    description: str = ""
+
+
+class Attribute(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    name: str
+    entities: tuple[str, ...] = (ANY,)
+    values: tuple[str, ...] = ()
+    """Without values, the attribute is a switch."""
+    description: str = ""
+
+
+class Schema(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Order matters: a tie between labels goes to the one listed first."""
+
+    name: str = ""
+    description: str = ""
+    inferred: bool = False
+    """An inferred schema gains the labels that later imports and models bring."""
+    wildcard_entity: str | None = None
+    """A relation with this label at either end is always valid."""
+    vague_relation: str | None = None
+    groups: tuple[Group, ...] = ()
+    entities: tuple[EntityLabel, ...] = ()
+    relations: tuple[RelationLabel, ...] = ()
+    attributes: tuple[Attribute, ...] = ()
+
+    @cached_property
+    def entity_labels(self) -> dict[str, EntityLabel]:
+        return {label.name: label for label in self.entities}
+
+    @cached_property
+    def relation_labels(self) -> dict[str, RelationLabel]:
+        return {label.name: label for label in self.relations}
+
+    @cached_property
+    def ends(self) -> dict[str, list[tuple[frozenset[str], frozenset[str]]]]:
+        """For each relation, the sets of source and target labels that it may join."""
+        everything = self.expand([ANY])
+        ends = {}
+        for relation in self.relations:
+            pairs = [(self.expand(p.source), self.expand(p.target)) for p in relation.pairs]
+            if not pairs:
+                pairs = [(everything, everything)]
+            elif self.wildcard_entity is not None:
+                wildcard = frozenset([self.wildcard_entity])
+                pairs += [(wildcard, everything), (everything, wildcard)]
+            ends[relation.name] = pairs
+        return ends
+
+    def expand(self, names: Iterable[str]) -> frozenset[str]:
+        """The entity labels that some labels, groups or `*` stand for."""
+        wanted = set(names)
+        return frozenset(
+            label.name for label in self.entities if wanted & {ANY, label.name, label.group}
+        )
+
+    def allows(self, relation: str, source: str, target: str) -> bool:
+        for sources, targets in self.ends.get(relation, ()):
+            if source in sources and target in targets:
+                return True
+        return False
+
+    def invalid_relations(self, layer: Layer) -> list[Relation]:
+        if not layer.relations:
+            return []
+        labels = {entity.id: entity.label for entity in layer.entities}
+        return [
+            relation
+            for relation in layer.relations
+            if not self.allows(relation.label, labels[relation.source], labels[relation.target])
+        ]
+
+    def general_label(self, a: str, b: str) -> str | None:
+        """The general label of the group that holds both entity labels, if there is one."""
+        group = self.entity_labels[a].group
+        if group != self.entity_labels[b].group:
+            return None
+        return next((g.general for g in self.groups if g.name == group), None)
+
+    def are_opposite(self, a: str, b: str) -> bool:
+        return self.relation_labels[a].opposite == b or self.relation_labels[b].opposite == a
+
+    def grown(self, entities: Iterable[str], relations: Iterable[str]) -> "Schema":
+        """An inferred schema with these labels too, sorted by name. A fixed one is unchanged."""
+        if not self.inferred:
+            return self
+        entity_labels = {name: EntityLabel(name) for name in entities} | self.entity_labels
+        relation_labels = {name: RelationLabel(name) for name in relations} | self.relation_labels
+        return structs.replace(
+            self,
+            entities=tuple(entity_labels[name] for name in sorted(entity_labels)),
+            relations=tuple(relation_labels[name] for name in sorted(relation_labels)),
+        )
+
+
+INFERRED = Schema(name="inferred", inferred=True)
+"""Where a project starts when nobody has chosen a schema."""

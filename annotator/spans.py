@@ -1,0 +1,63 @@
+"""Arithmetic on offsets. They count code points, and the end is exclusive."""
+
+import re
+from collections.abc import Iterable
+
+Span = tuple[int, int]
+
+Extent = tuple[Span, ...]
+"""A set of non-whitespace positions, as its sorted maximal runs: equal sets are equal tuples."""
+
+_RUN = re.compile(r"\S+")
+
+
+def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """The same positions in order, with spans that overlap or touch joined."""
+    result: list[Span] = []
+    for start, end in sorted(spans):
+        if result and start <= result[-1][1]:
+            result[-1] = (result[-1][0], max(end, result[-1][1]))
+        else:
+            result.append((start, end))
+    return tuple(result)
+
+
+def extent(text: str, spans: tuple[Span, ...]) -> Extent:
+    """The non-whitespace positions that the spans cover. Every comparison of spans uses it."""
+    if len(spans) > 1:
+        spans = merged(spans)
+    elif text[spans[0][0] : spans[0][1]].isalnum():
+        return spans
+    return tuple([run.span() for start, end in spans for run in _RUN.finditer(text, start, end)])
+
+
+def size(spans: Iterable[Span]) -> int:
+    return sum([end - start for start, end in spans])
+
+
+def overlap(a: Extent, b: Extent) -> int:
+    """How many positions two extents share."""
+    shared = i = j = 0
+    while i < len(a) and j < len(b):
+        shared += max(0, min(a[i][1], b[j][1]) - max(a[i][0], b[j][0]))
+        if a[i][1] <= b[j][1]:
+            i += 1
+        else:
+            j += 1
+    return shared
+
+
+def trimmed(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
+    """The spans in order, without whitespace at their ends. A blank span disappears."""
+    result = []
+    for start, end in merged(spans):
+        piece = text[start:end]
+        if length := len(piece.strip()):
+            first = end - len(piece.lstrip())
+            result.append((first, first + length))
+    return tuple(result)
+
+
+def covered(text: str, spans: Iterable[Span]) -> str:
+    """The marked words, for showing to a person."""
+    return " … ".join([text[start:end] for start, end in spans])

@@ -1,0 +1,1 @@
+"""Neural models. Importing the package loads neither torch nor Flair."""

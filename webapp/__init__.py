@@ -1,0 +1,1 @@
+"""Storage, the API, jobs and the command line."""
