@@ -1,0 +1,50 @@
+import { useQuery } from "@tanstack/react-query";
+import { Route, Switch } from "wouter";
+import { projectQuery, queryClient, sessionQuery, workQuery } from "./api/queries";
+import type { User } from "./api/types";
+import { ButtonLink } from "./ui/Button";
+import { deferred } from "./ui/deferred";
+import { ErrorState, Loaded, Loading } from "./ui/states";
+
+const EditorPage = deferred("editor", () => import("./editor/EditorPage"));
+const Pages = deferred("pages", () => import("./pages/Pages"));
+
+const EDITOR_PATH = /^\/projects\/(?<project>\d+)\/annotate(?:\/(?<document>\d+))?\/?$/;
+
+/** Asks at once for everything that the first page needs, so that no request waits for another. */
+export function preload(path: string): void {
+  void queryClient.prefetchQuery(sessionQuery);
+  const ids = EDITOR_PATH.exec(path)?.groups;
+  if (!ids) return Pages.preload();
+  EditorPage.preload();
+  void queryClient.prefetchQuery(projectQuery(Number(ids.project)));
+  if (ids.document) {
+    void queryClient.prefetchQuery(workQuery(Number(ids.project), Number(ids.document)));
+  }
+}
+
+export function App() {
+  return (
+    <Loaded query={useQuery(sessionQuery)}>
+      {(session) => (
+        <Switch key={session.user?.id}>
+          {session.user && (
+            <Route path={EDITOR_PATH}>{(ids) => <Editor user={session.user!} ids={ids} />}</Route>
+          )}
+          <Route>
+            <Pages session={session} />
+          </Route>
+        </Switch>
+      )}
+    </Loaded>
+  );
+}
+
+function Editor({ user, ids }: { user: User; ids: Record<string, string | undefined> }) {
+  const { data: project, error } = useQuery(projectQuery(Number(ids.project)));
+  const documentId = ids.document ? Number(ids.document) : undefined;
+  if (project) return <EditorPage project={project} user={user} documentId={documentId} />;
+  if (error)
+    return <ErrorState error={error} action={<ButtonLink href="/">All projects</ButtonLink>} />;
+  return <Loading />;
+}

@@ -1,0 +1,22 @@
+import "./ui/theme.css";
+
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { queryClient } from "./api/queries";
+import { App, preload } from "./App";
+import { ErrorBoundary } from "./ui/ErrorBoundary";
+import { applyStoredTheme } from "./ui/theme";
+
+applyStoredTheme();
+preload(location.pathname);
+
+createRoot(document.getElementById("root")!).render(
+  <StrictMode>
+    <QueryClientProvider client={queryClient}>
+      <ErrorBoundary>
+        <App />
+      </ErrorBoundary>
+    </QueryClientProvider>
+  </StrictMode>,
+);
