@@ -1,0 +1,72 @@
+"""The process that `ml.launch` starts. It reads an order, trains, and reports on stdout."""
+
+import os
+import shutil
+import sys
+import threading
+import traceback
+
+import msgspec
+
+from annotator.errors import InputError
+from ml.availability import INSTALL_COMMAND
+from ml.messages import OUT_OF_MEMORY, Crash, Order, Progress, Refusal, Report
+
+
+def main() -> None:
+    # Reports get the pipe to themselves: whatever else is printed goes the way of stderr.
+    reports = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    order = msgspec.json.decode(sys.stdin.buffer.readline(), type=Order)
+
+    def abandon() -> None:
+        shutil.rmtree(order.folder, ignore_errors=True)
+        os._exit(1)
+
+    def watch_parent() -> None:
+        # The parent writes nothing more, so this returns only when it has died.
+        os.read(sys.stdin.fileno(), 1)
+        abandon()
+
+    def send(report: Report) -> None:
+        try:
+            reports.write(msgspec.json.encode(report) + b"\n")
+            reports.flush()
+        except BrokenPipeError:
+            abandon()
+
+    threading.Thread(target=watch_parent, daemon=True).start()
+    try:
+        send(Progress("Loading Flair"))
+        # Importing torch takes seconds, which must not pass unwatched.
+        from ml.training import train
+
+        train(order, lambda step, done, total: send(Progress(step, done, total)))
+    except Exception as error:
+        send(explain(error))
+        os._exit(1)
+    # Everything is written, and tearing torch down would only keep the parent waiting.
+    os._exit(0)
+
+
+def explain(error: Exception) -> Refusal | Crash:
+    if isinstance(error, InputError):
+        return Refusal(str(error))
+    if _is_out_of_memory(error):
+        return Refusal(f"Training ran out of memory. {OUT_OF_MEMORY}")
+    if isinstance(error, ImportError):
+        return Refusal(f"A library could not be loaded ({error}). Run: {INSTALL_COMMAND}")
+    # The error's own message is left out, since it may quote a document.
+    return Crash("".join(traceback.format_tb(error.__traceback__)) + type(error).__name__)
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    """Torch raises a plain `RuntimeError` on a CPU, and a subclass of it on a GPU."""
+    return isinstance(error, MemoryError) or (
+        isinstance(error, RuntimeError)
+        and any(sign in str(error) for sign in ("allocate memory", "out of memory"))
+    )
+
+
+if __name__ == "__main__":
+    main()
