@@ -1,0 +1,103 @@
+"""The relation rules, in their order, for the labels on one ordered pair of merged entities."""
+
+from itertools import combinations
+from typing import Literal
+
+from msgspec import Struct
+
+from annotator.adjudication import rules
+from annotator.adjudication.clusters import Cluster
+from annotator.adjudication.frequencies import Frequencies
+from annotator.adjudication.marks import Link
+from annotator.adjudication.rules import Ruling, Votes
+from annotator.schema import Schema
+
+_PAIR = Ruling("pair")
+_ONE_SIDED = Ruling("one-sided relation")
+
+
+class Verdict(Struct, frozen=True):
+    action: Literal["keep", "drop", "ask"]
+    ruling: Ruling
+    rivals: tuple[str, ...] = ()
+    """The valid labels that this one beat."""
+    beat_opposite: bool = False
+
+
+def judge_pair(
+    links: list[Link],
+    source: Cluster,
+    target: Cluster,
+    schema: Schema,
+    frequencies: Frequencies,
+    min_votes: int,
+) -> dict[str, Verdict]:
+    """A verdict for each label that anyone put on the pair."""
+    votes: dict[str, set[str]] = {}
+    for link in links:
+        votes.setdefault(link.relation.label, set()).add(link.annotator)
+    annotators = len({link.annotator for link in links})
+    if ruling := _against_pair(source, target) or rules.minimum_votes(annotators, min_votes):
+        return dict.fromkeys(votes, Verdict("drop", ruling))
+
+    valid = rules.valid_relation(votes, source.label, target.label, schema)
+    side_by_side = rules.one_sided_relation(votes, annotators)
+    verdicts = {}
+    if len(valid) < len(votes):
+        rule = "one-sided relation" if side_by_side else "valid relation"
+        for label in votes.keys() - valid:
+            reason = f"{label} cannot join {source.label} to {target.label}"
+            verdicts[label] = Verdict("drop", Ruling(rule, reason))
+        for link in rules.broken_by_merging(links, valid):
+            reason = verdicts[link.relation.label].ruling.reason
+            verdicts[link.relation.label] = Verdict("ask", Ruling("broken by merging", reason))
+
+    if side_by_side:
+        verdicts |= _keep_each(valid, votes, schema, frequencies, min_votes)
+    elif rules.vague_relation(valid, schema):
+        verdicts |= dict.fromkeys(valid, Verdict("ask", Ruling("vague relation")))
+    elif len(valid) > 1:
+        verdicts |= _choose_one(valid, votes, schema, frequencies)
+    elif valid:
+        verdicts[valid[0]] = Verdict("keep", Ruling("valid relation") if verdicts else _PAIR)
+    return verdicts
+
+
+def _against_pair(source: Cluster, target: Cluster) -> Ruling | None:
+    for name, end in ("source", source), ("target", target):
+        if end.dropped:
+            return Ruling(end.rulings[0].rule, f"its {name} was dropped")
+    return Ruling("self-loop") if source is target else None
+
+
+def _keep_each(
+    valid: list[str], votes: Votes, schema: Schema, frequencies: Frequencies, min_votes: int
+) -> dict[str, Verdict]:
+    verdicts = {}
+    for label in valid:
+        if too_few := rules.minimum_votes(len(votes[label]), min_votes):
+            verdicts[label] = Verdict("drop", too_few)
+        else:
+            verdicts[label] = Verdict("keep", _PAIR if len(votes[label]) > 1 else _ONE_SIDED)
+    for labels in combinations(valid, 2):
+        standing = all(verdicts[label].action == "keep" for label in labels)
+        if standing and rules.opposite_relations(*labels, votes, schema):
+            verdicts |= _choose_one(list(labels), votes, schema, frequencies)
+    return verdicts
+
+
+def _choose_one(
+    labels: list[str], votes: Votes, schema: Schema, frequencies: Frequencies
+) -> dict[str, Verdict]:
+    leaders, ruling = rules.most_votes(labels, votes)
+    winner = leaders[0]
+    if len(leaders) > 1:
+        counts = frequencies.relations
+        winner, reason = rules.frequent_label(leaders, counts, schema.relation_labels)
+        ruling = Ruling("frequent relation", reason)
+    rivals = tuple([label for label in labels if label != winner])
+    beat_opposite = any(rules.opposite_relations(winner, rival, votes, schema) for rival in rivals)
+    return {
+        **dict.fromkeys(rivals, Verdict("drop", ruling)),
+        winner: Verdict("keep", ruling, rivals, beat_opposite),
+    }
