@@ -1,0 +1,138 @@
+/** Sorting a scene's items into the blocks that draw them. */
+
+import type { EndName } from "../text/layout";
+import { countWhile, type IndexedText, type Span } from "../text/offsets";
+import { snapToGraphemes } from "../text/words";
+import { colourOfName } from "./colours";
+import { type Caption, captionOf } from "./labels";
+import type { Scene, SceneEntity, SceneItem, SceneRelation } from "./scene";
+
+/** All that an item's drawing depends on, as plain values that can be compared. */
+export interface Look {
+  id: string;
+  label: string;
+  colour: string;
+  caption: Caption;
+  title: string;
+  flags: string[];
+}
+
+export interface EntityLook extends Look {
+  spans: readonly Span[];
+}
+
+export interface RelationLook extends Look, Record<EndName, string> {
+  stubs: Record<EndName, Caption>;
+}
+
+export interface Content {
+  entities: EntityLook[];
+  relations: RelationLook[];
+}
+
+const FAR_END_LENGTH = 16;
+const TITLE_LENGTH = 60;
+
+export const startOf = ({ spans }: { spans: readonly Span[] }): number =>
+  spans.reduce((least, [start]) => Math.min(least, start), Infinity);
+
+function lookOf(item: SceneItem, title: string): Look {
+  const flags = (["suggested", "invalid"] as const).filter((flag) => item[flag]);
+  return {
+    id: item.id,
+    label: item.label,
+    colour: item.colour ?? colourOfName(item.label),
+    caption: captionOf(item),
+    title: [title, ...(item.notes ?? [])].join("\n"),
+    flags: item.tone ? [...flags, item.tone] : flags,
+  };
+}
+
+export class Contents {
+  readonly entities = new Map<string, SceneEntity>();
+  readonly relations = new Map<string, SceneRelation>();
+  private readonly byBlock: { entities: SceneEntity[]; relations: SceneRelation[] }[];
+
+  constructor(
+    private readonly text: IndexedText,
+    private readonly blocks: readonly Span[],
+    scene: Scene,
+  ) {
+    this.byBlock = blocks.map(() => ({ entities: [], relations: [] }));
+    for (const entity of scene.entities) {
+      this.entities.set(entity.id, entity);
+      for (const [start, end] of entity.spans) {
+        for (let index = this.blockAt(start); (blocks[index]?.[0] ?? end) < end; index++) {
+          const { entities } = this.byBlock[index]!;
+          if (entities.at(-1) !== entity) entities.push(entity);
+        }
+      }
+    }
+    for (const relation of scene.relations) {
+      const source = this.entities.get(relation.source);
+      const target = this.entities.get(relation.target);
+      if (!source || !target) continue;
+      this.relations.set(relation.id, relation);
+      for (const index of new Set([source, target].map((end) => this.blockAt(startOf(end))))) {
+        this.byBlock[index]!.relations.push(relation);
+      }
+    }
+  }
+
+  blockAt(offset: number): number {
+    return countWhile(this.blocks.length - 1, (index) => this.blocks[index]![1] <= offset);
+  }
+
+  countIn(block: number): number {
+    return this.byBlock[block]!.entities.length + this.byBlock[block]!.relations.length;
+  }
+
+  /** An entity's relations and their other ends, or a relation's ends. */
+  joinedTo(id: string | null | undefined): Set<string> {
+    const joined = new Set<string>();
+    const entity = this.entities.get(id ?? "");
+    const relation = this.relations.get(id ?? "");
+    if (relation) joined.add(relation.source).add(relation.target);
+    if (!entity) return joined;
+    for (const other of this.byBlock[this.blockAt(startOf(entity))]!.relations) {
+      if (other.source === id) joined.add(other.id).add(other.target);
+      if (other.target === id) joined.add(other.id).add(other.source);
+    }
+    return joined;
+  }
+
+  private excerpt({ spans }: SceneEntity, length: number): string {
+    const pieces = spans.slice(0, 3).map(([start, end]): Span => {
+      const cut = end - start > length + 2 && snapToGraphemes(this.text, [start, start + length]);
+      return cut || [start, end];
+    });
+    const shown = pieces[0]![1] - pieces[0]![0] >= length - 1 ? pieces.slice(0, 1) : pieces;
+    const isWhole = shown.at(-1)![1] === spans.at(-1)![1];
+    return this.text.covered(shown).replace(/\s+/g, " ") + (isWhole ? "" : "…");
+  }
+
+  private relationLook(relation: SceneRelation): RelationLook {
+    const source = this.entities.get(relation.source)!;
+    const target = this.entities.get(relation.target)!;
+    const [from, to] = [source, target].map((end) => this.excerpt(end, TITLE_LENGTH));
+    const look = lookOf(relation, `${from} → ${relation.label} → ${to}`);
+    const stub = (here: SceneEntity, there: SceneEntity): Caption => [
+      ...look.caption,
+      { icon: startOf(there) < startOf(here) ? "up" : "down" },
+      { detail: this.excerpt(there, FAR_END_LENGTH) },
+    ];
+    const stubs = { source: stub(source, target), target: stub(target, source) };
+    return { ...look, source: source.id, target: target.id, stubs };
+  }
+
+  of(block: number): Content {
+    const { entities, relations } = this.byBlock[block]!;
+    return {
+      entities: entities.map((entity) => ({
+        ...lookOf(entity, `${entity.label}: ${this.excerpt(entity, TITLE_LENGTH)}`),
+        spans: entity.spans,
+      })),
+      relations: relations.map((relation) => this.relationLook(relation)),
+    };
+  }
+}
