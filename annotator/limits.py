@@ -4,3 +4,18 @@ MAX_TEXT_LENGTH = 2_000_000
 MAX_ID_LENGTH = 255
 MAX_LABEL_LENGTH = 100
 MAX_ITEMS_PER_LAYER = 100_000
+MAX_MARKED_LENGTH = 50_000_000
+"""Characters under all the entities of one layer, counted once for each entity."""
+MAX_LINE_LENGTH = 32_000_000
+"""Characters in one line of JSON, and in one `.ann` file."""
+MAX_JSON_CONTAINERS = 1_000_000
+"""Objects and lists in one line of JSON."""
+MAX_META_DEPTH = 32
+MAX_CONF_LENGTH = 1_000_000
+"""Characters in a brat configuration, with its macros expanded."""
+MAX_CONF_ENTRIES = 10_000
+"""Types and roles in a brat configuration."""
+MAX_UNPACKED_BYTES = 10 * 2**30
+MAX_PACKING_RATIO = 200
+"""How much larger than itself an archive may unpack, once it is past `FREE_UNPACKED_BYTES`."""
+FREE_UNPACKED_BYTES = 100 * 2**20

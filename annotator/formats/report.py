@@ -1,0 +1,73 @@
+"""What went wrong in an import or export, and what was changed or left out on the way."""
+
+from annotator.errors import InputError
+
+MAX_ERRORS = 50
+MAX_NOTES = 1_000
+_MAX_LENGTH = 600
+
+
+class Report:
+    """Keeps the first messages and counts all, so that a file of any size fits in memory."""
+
+    def __init__(self, max_notes: int = MAX_NOTES) -> None:
+        self.errors: list[str] = []
+        self.error_count = 0
+        self._max_notes = max_notes
+        self._notes: list[str] = []
+        self._summaries: dict[str, tuple[str, int]] = {}
+        self._unlisted = 0
+
+    @property
+    def notes(self) -> list[str]:
+        """The summaries, then the notes on single items."""
+        summaries = [
+            _message(where if count == 1 else f"{where} and {count - 1:,} more", what)
+            for what, (where, count) in self._summaries.items()
+        ]
+        return summaries + self._notes
+
+    @property
+    def note_count(self) -> int:
+        """How many notes there are, with those that `notes` has no room for."""
+        return len(self._summaries) + len(self._notes) + self._unlisted
+
+    def error(self, where: str, cause: str) -> None:
+        self.error_count += 1
+        if len(self.errors) < MAX_ERRORS:
+            self.errors.append(_message(where, cause))
+
+    def note(self, where: str, what: str) -> None:
+        if len(self._notes) < self._max_notes:
+            self._notes.append(_message(where, what))
+        else:
+            self._unlisted += 1
+
+    def summarise(self, where: str, what: str) -> None:
+        """Note something that is the same wherever it occurs: one line, with the first place."""
+        if what in self._summaries or len(self._summaries) < self._max_notes:
+            first, count = self._summaries.get(what, (where, 0))
+            self._summaries[what] = (first, count + 1)
+        else:
+            self._unlisted += 1
+
+    def raise_errors(self) -> None:
+        if self.error_count:
+            unlisted = self.error_count - len(self.errors)
+            more = [f"… and {unlisted:,} more"] if unlisted else []
+            raise InputError("\n".join(self.errors + more))
+
+
+def quoted(value: str) -> str:
+    """Somebody's text, short enough to stand in a message."""
+    return repr(value if len(value) <= 60 else f"{value[:40]}…{value[-15:]}")
+
+
+def _message(where: str, what: str) -> str:
+    """One line that is safe to print and to store, whatever the file held."""
+    message = f"{where}: {what}" if where else what
+    if len(message) > _MAX_LENGTH:
+        message = f"{message[: _MAX_LENGTH // 2]}…{message[-_MAX_LENGTH // 2 :]}"
+    if message.isprintable():
+        return message
+    return "".join([char if char.isprintable() else ascii(char)[1:-1] for char in message])

@@ -1,0 +1,18 @@
+"""Plain text: one document a file, with the file's stem as its id."""
+
+from collections.abc import Iterator
+
+from annotator.formats.record import Record
+from annotator.formats.report import Report
+from annotator.formats.sources import BYTE_ORDER_MARK, Source
+from annotator.layer import Document
+from annotator.limits import MAX_TEXT_LENGTH
+
+
+def recognises(source: Source) -> bool:
+    return source.suffix == ".txt"
+
+
+def read(source: Source, report: Report) -> Iterator[Record]:
+    text = source.text(MAX_TEXT_LENGTH).removeprefix(BYTE_ORDER_MARK)
+    yield Record(Document(source.stem, text), None, source.where)
