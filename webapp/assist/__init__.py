@@ -1,0 +1,1 @@
+"""Training models and pre-annotating with them."""

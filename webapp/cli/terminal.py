@@ -1,0 +1,88 @@
+"""What the commands share: finding the project, running a job, and printing."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+import click
+import msgspec
+from msgspec import Struct
+
+from annotator.errors import InputError
+from webapp import startup
+from webapp.jobs.models import JobKind
+from webapp.jobs.running import run_inline
+from webapp.projects.models import Project
+
+_Result = TypeVar("_Result")
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+
+
+def find_project(name: str) -> Project:
+    startup.migrate()
+    if project := Project.objects.filter(name=name.strip()).first():
+        return project
+    names = ", ".join(Project.objects.order_by("name").values_list("name", flat=True))
+    known = f"The projects are {names}." if names else "`twinmark import` creates one."
+    raise InputError(f"There is no project called {name}. {known}")
+
+
+def run_job(
+    project: Project, kind: JobKind, options: Struct | None, result: type[_Result]
+) -> _Result:
+    if not sys.stderr.isatty():
+        return run_inline(project=project, kind=kind, options=options, result=result)
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def show(step: str, done: int, total: int) -> None:
+            bar.update(task, description=step, completed=done, total=total or None)
+
+        return run_inline(project=project, kind=kind, options=options, result=result, watcher=show)
+
+
+def print_json(value: Struct) -> None:
+    click.echo(msgspec.json.encode(value))
+
+
+def print_table(
+    headings: Sequence[str], rows: Iterable[Sequence[str | int | float | None]]
+) -> None:
+    from rich.box import SIMPLE_HEAD
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    first, *others = headings
+    table = Table(first, *(Column(name, justify="right") for name in others), box=SIMPLE_HEAD)
+    for row in rows:
+        table.add_row(*map(_cell, row))
+    # A label such as "[bold]" is text.
+    Console(markup=False, emoji=False, highlight=False).print(table)
+
+
+def print_notes(notes: Sequence[str], count: int = 0) -> None:
+    for note in notes:
+        click.echo(_printable(note), err=True)
+    if count > len(notes):
+        click.echo(f"… and {count - len(notes):,} more.", err=True)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _cell(value: str | int | float | None) -> str:
+    if value is None:
+        return "–"
+    if isinstance(value, str):
+        return value
+    return f"{value:.4f}" if isinstance(value, float) else f"{value:,}"
+
+
+def _printable(text: str) -> str:
+    """A document's id must not be able to steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)

@@ -1,0 +1,46 @@
+from typing import TypeVar
+
+from django.db import models
+from django.db.models import Q
+
+from annotator.layer import Document
+from annotator.limits import MAX_ID_LENGTH
+from webapp.projects.models import Project
+
+_Model = TypeVar("_Model", bound=models.Model)
+
+
+class Batch(models.Model):
+    """The rows of one import. They are written a few at a time, and one update shows them all."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
+    staged = models.BooleanField(default=True, db_index=True)
+
+
+class PublishedManager(models.Manager[_Model]):
+    """Hides the rows of an import that has not finished."""
+
+    def get_queryset(self) -> models.QuerySet[_Model]:
+        return super().get_queryset().filter(Q(batch=None) | Q(batch__staged=False))
+
+
+class StoredDocument(models.Model):
+    """The text never changes, so offsets into it stay true."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents", db_index=False)
+    name = models.CharField(max_length=MAX_ID_LENGTH)
+    """The id that the document has in files."""
+    meta = models.JSONField(default=dict)
+    batch = models.ForeignKey(Batch, models.CASCADE, null=True)
+    text = models.TextField()
+
+    objects = PublishedManager["StoredDocument"]()
+    with_staged = models.Manager["StoredDocument"]()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_document_id")]
+        indexes = [models.Index(fields=["project", "id"], name="documents_in_order")]
+
+    @property
+    def document(self) -> Document:
+        return Document(self.name, self.text, self.meta)

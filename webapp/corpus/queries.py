@@ -1,0 +1,45 @@
+from collections.abc import Iterator
+
+from django.db.models.functions import Length
+
+from annotator.layer import Document
+from webapp.corpus.models import StoredDocument
+from webapp.projects.models import Project
+
+CHUNK_DOCUMENTS = 500
+CHUNK_CHARACTERS = 250_000
+"""Together these keep a job's memory flat and its write transactions short."""
+
+
+def chunks(
+    project: Project, *, after: int = 0, size: int = CHUNK_DOCUMENTS
+) -> Iterator[dict[int, Document]]:
+    """All of a project's documents in order, a few at a time, by primary key."""
+    while lengths := list(
+        project.documents.filter(pk__gt=after)
+        .order_by("pk")
+        .values_list("pk", Length("text"))[:size]
+    ):
+        yield from _by_length(lengths)
+        after = lengths[-1][0]
+
+
+def chunks_of(keys: list[int]) -> Iterator[dict[int, Document]]:
+    """The same for a few chosen documents."""
+    chosen = StoredDocument.objects.filter(pk__in=keys).order_by("pk")
+    return _by_length(list(chosen.values_list("pk", Length("text"))))
+
+
+def _by_length(lengths: list[tuple[int, int]]) -> Iterator[dict[int, Document]]:
+    keys: list[int] = []
+    characters = 0
+    for pk, length in lengths:
+        keys.append(pk)
+        characters += length
+        if characters >= CHUNK_CHARACTERS or pk == lengths[-1][0]:
+            rows = StoredDocument.with_staged.filter(pk__in=keys).order_by("pk")
+            yield {
+                key: Document(name, text, meta)
+                for key, name, text, meta in rows.values_list("pk", "name", "text", "meta")
+            }
+            keys, characters = [], 0

@@ -1,0 +1,1 @@
+"""Background work. The database is its record; the broker only wakes workers."""

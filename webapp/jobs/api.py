@@ -1,0 +1,99 @@
+from datetime import datetime
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from msgspec import Struct
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from webapp import stored
+from webapp.jobs.models import Job, JobKind, JobState
+from webapp.jobs.services import cancel_job
+from webapp.projects.models import Role
+from webapp.projects.views import ProjectView
+from webapp.rest.openapi import parameters
+from webapp.rest.paging import first_page
+from webapp.rest.payloads import query
+
+
+class JobDetail(Struct):
+    """`result` is the kind's report: `ImportReport` for an import, and so on."""
+
+    id: int
+    kind: JobKind
+    state: JobState
+    step: str
+    done: int
+    total: int
+    error: str
+    result: dict[str, Any] | None
+    started_by: str | None
+    created: datetime
+    finished: datetime | None
+
+    @classmethod
+    def of(cls, job: Job) -> "JobDetail":
+        return cls(
+            id=job.pk,
+            kind=JobKind(job.kind),
+            state=JobState(job.state),
+            step=job.step,
+            done=job.done,
+            total=job.total,
+            error=job.error,
+            result=stored.decode(job.result, dict[str, Any]) if job.result else None,
+            started_by=job.user.username if job.user else None,
+            created=job.created,
+            finished=job.finished,
+        )
+
+
+class JobQuery(Struct):
+    after: int | None = None
+    kind: JobKind | None = None
+
+
+class JobPage(Struct):
+    jobs: list[JobDetail]
+    next: int | None
+
+
+def accepted(job: Job) -> Response:
+    return Response(JobDetail.of(job), status=202)
+
+
+class JobsView(ProjectView):
+    read_role = Role.ADJUDICATOR
+
+    @extend_schema(parameters=parameters(JobQuery), responses=JobPage)
+    def get(self, request: Request) -> Response:
+        """Newest first."""
+        wanted = query(request, JobQuery)
+        jobs = self.access.project.jobs.select_related("user").order_by("-pk")
+        if wanted.after is not None:
+            jobs = jobs.filter(pk__lt=wanted.after)
+        if wanted.kind is not None:
+            jobs = jobs.filter(kind=wanted.kind)
+        page, more = first_page(jobs)
+        return Response(JobPage([JobDetail.of(job) for job in page], page[-1].pk if more else None))
+
+
+class JobView(ProjectView):
+    read_role = Role.ADJUDICATOR
+
+    @extend_schema(responses=JobDetail)
+    def get(self, request: Request, job: int) -> Response:
+        return Response(JobDetail.of(self.access.project.jobs.get(pk=job)))
+
+
+class CancelView(ProjectView):
+    write_role = Role.ADJUDICATOR
+
+    @extend_schema(request=None, responses=JobDetail)
+    def post(self, request: Request, job: int) -> Response:
+        found = self.access.project.jobs.get(pk=job)
+        if self.access.role != Role.MANAGER and found.user != self.access.user:
+            raise PermissionDenied("Only a manager may cancel another person's job.")
+        cancel_job(job=found)
+        return Response(JobDetail.of(found))

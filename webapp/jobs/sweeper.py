@@ -1,0 +1,70 @@
+"""Finds the jobs that a dead worker or a lost message left behind."""
+
+import logging
+import shutil
+import time
+from datetime import timedelta
+
+from django.db import DatabaseError, connection
+from django.db.models import Q
+from django.utils import timezone
+
+from webapp import home
+from webapp.jobs.models import UNFINISHED, Job, JobKind, JobState
+from webapp.jobs.services import PUBLISH_AGAIN_AFTER, publish
+
+MAX_RETRIES = 3
+KEEP_DOWNLOADS = timedelta(days=7)
+
+_PAUSE_SECONDS = 2
+
+logger = logging.getLogger(__name__)
+
+
+def sweep_forever() -> None:
+    while True:
+        try:
+            sweep()
+        except (DatabaseError, OSError) as error:
+            logger.warning("The sweeper will try again: %s", error)
+            connection.close()
+        time.sleep(_PAUSE_SECONDS)
+
+
+def sweep() -> None:
+    release_expired()
+    _publish_overdue()
+    _remove_old_files()
+
+
+def release_expired() -> None:
+    now = timezone.now()
+    overdue = Job.objects.filter(state__in=UNFINISHED, due__lt=now)
+    if not overdue.exists():
+        return
+    overdue.filter(inline=True).update(
+        state=JobState.FAILED, finished=now, error="The command that ran this job was stopped."
+    )
+    abandoned = overdue.filter(state=JobState.RUNNING)
+    abandoned.filter(attempt__gt=MAX_RETRIES).update(
+        state=JobState.FAILED,
+        finished=now,
+        error=f"Its worker died {MAX_RETRIES + 1} times. The machine may be short of memory.",
+    )
+    abandoned.update(state=JobState.QUEUED)
+
+
+def _publish_overdue() -> None:
+    now = timezone.now()
+    for job in Job.objects.filter(state=JobState.QUEUED, inline=False, due__lt=now):
+        Job.objects.filter(pk=job.pk, state=JobState.QUEUED).update(due=now + PUBLISH_AGAIN_AFTER)
+        publish(job)
+
+
+def _remove_old_files() -> None:
+    now = timezone.now()
+    folders = {int(path.name): path for path in home.folder("jobs").glob("[0-9]*")}
+    download = Q(kind=JobKind.EXPORT, state=JobState.DONE, finished__gt=now - KEEP_DOWNLOADS)
+    spent = Job.objects.filter(pk__in=folders).exclude(state__in=UNFINISHED).exclude(download)
+    for job_id in spent.values_list("pk", flat=True):
+        shutil.rmtree(folders[job_id], ignore_errors=True)

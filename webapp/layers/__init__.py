@@ -1,0 +1,1 @@
+"""Each author's work on each document, whether edited or imported."""

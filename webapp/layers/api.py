@@ -1,0 +1,113 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework.exceptions import NotAuthenticated
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.errors import InputError
+from annotator.statistics import Statistics
+from webapp.jobs.api import JobDetail, accepted
+from webapp.layers import listing, queries
+from webapp.layers.authors import layer_name
+from webapp.layers.editing import ConflictError, EditRequest, ImportRunningError, Saved, save_edits
+from webapp.layers.importing import ImportOptions
+from webapp.layers.payloads import (
+    AuthorList,
+    Conflict,
+    DocumentPage,
+    DocumentQuery,
+    LayerQuery,
+    LayerState,
+    Upload,
+    Work,
+)
+from webapp.layers.uploading import start_import
+from webapp.projects.models import Role
+from webapp.projects.views import ProjectView
+from webapp.rest.errors import Problem
+from webapp.rest.openapi import parameters
+from webapp.rest.payloads import body, from_strings, query
+
+
+class OwnWorkView(ProjectView):
+    read_role = write_role = Role.ANNOTATOR
+
+    def perform_authentication(self, request: Request) -> None:
+        """A tab left open by one person must not save into the layer of the next to sign in."""
+        meant_for = request.headers.get("X-Twinmark-User")
+        if meant_for is not None and meant_for != str(request.user.pk):
+            raise NotAuthenticated("Someone else has signed in since this page was opened.")
+
+
+class DocumentsView(OwnWorkView):
+    @extend_schema(parameters=parameters(DocumentQuery), responses=DocumentPage)
+    def get(self, request: Request) -> Response:
+        return Response(listing.document_page(self.access, query(request, DocumentQuery)))
+
+
+class QueueView(OwnWorkView):
+    @extend_schema(responses=queries.Queue)
+    def get(self, request: Request) -> Response:
+        return Response(queries.queue(self.access))
+
+
+class WorkView(OwnWorkView):
+    @extend_schema(responses=Work)
+    def get(self, request: Request, document: int) -> Response:
+        """All that the editor needs for one document."""
+        return Response(listing.work(self.access, document))
+
+
+class EditsView(OwnWorkView):
+    @extend_schema(request=EditRequest, responses={200: Saved, 409: Conflict, 503: Problem})
+    def post(self, request: Request, document: int) -> Response:
+        """Change the caller's layer. A repeated `request_id` returns its first result."""
+        found = self.access.project.documents.get(pk=document)
+        try:
+            saved = save_edits(
+                access=self.access, document=found, request=body(request, EditRequest)
+            )
+        except ConflictError as error:
+            return Response(Conflict(str(error), LayerState.of(error.current)), status=409)
+        except ImportRunningError:
+            return Response(Problem("An import is writing this layer. Try again."), status=503)
+        return Response(saved)
+
+
+class AuthorsView(ProjectView):
+    read_role = Role.ADJUDICATOR
+
+    @extend_schema(responses=AuthorList)
+    def get(self, request: Request) -> Response:
+        """The layers that have submitted work."""
+        return Response(AuthorList(listing.authors(self.access)))
+
+
+class StatsView(ProjectView):
+    read_role = Role.ADJUDICATOR
+
+    @extend_schema(parameters=parameters(LayerQuery), responses=Statistics)
+    def get(self, request: Request) -> Response:
+        return Response(queries.statistics(self.access.project, query(request, LayerQuery).layer))
+
+
+class ImportsView(ProjectView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=Upload, responses={202: JobDetail})
+    def post(self, request: Request) -> Response:
+        """Start importing files, a folder's files, or zip archives."""
+        fields = {**request.POST.dict(), "files": None, "paths": request.POST.getlist("paths")}
+        form = from_strings(fields, Upload)
+        files = request.FILES.getlist("files")
+        names = form.paths or [file.name for file in files]
+        if len(names) != len(files):
+            raise InputError(f"There are {len(files)} files, but {len(names)} paths.")
+        options = ImportOptions(
+            layer=form.layer and layer_name(form.layer),
+            format=form.format,
+            replace=form.replace,
+            suggestions=form.suggestions,
+        )
+        placed = [(name, file.path) for name, file in zip(names, files, strict=True)]
+        return accepted(start_import(access=self.access, files=placed, options=options))

@@ -1,0 +1,99 @@
+"""Saving a person's edits: exactly once, and never over a version that they have not seen."""
+
+from typing import Annotated, Literal
+from uuid import UUID
+
+from django.db import transaction
+from msgspec import Meta, Struct
+
+from annotator.edits import Operation, apply_edits
+from annotator.layer import Layer
+from webapp import stored
+from webapp.corpus.models import StoredDocument
+from webapp.jobs.models import JobKind
+from webapp.jobs.services import ensure_job
+from webapp.layers.authors import personal_author
+from webapp.layers.models import Change, Edit, StoredLayer, WorkState
+from webapp.projects.access import Access
+
+
+class EditRequest(Struct, forbid_unknown_fields=True):
+    """The operations apply, then the state is set. A submitted layer needs an explicit state."""
+
+    base_version: int
+    request_id: UUID
+    operations: list[Operation] = []
+    state: Literal["draft", "submitted", "skipped"] | None = None
+    skip_reason: Annotated[str, Meta(max_length=2000)] = ""
+
+
+class Saved(Struct):
+    version: int
+    state: WorkState
+
+
+class ConflictError(Exception):
+    def __init__(self, message: str, current: StoredLayer) -> None:
+        super().__init__(message)
+        self.current = current
+
+
+class ImportRunningError(Exception):
+    """An unfinished import holds this layer's place."""
+
+
+@transaction.atomic
+def save_edits(*, access: Access, document: StoredDocument, request: EditRequest) -> Saved:
+    row = _own_row(access, document)
+    if row.version != request.base_version:
+        return _repeat_or_conflict(row, request)
+    if row.state == WorkState.SUBMITTED and request.state is None:
+        raise ConflictError("This document is submitted. Reopen it to change it.", row)
+
+    state = WorkState(request.state or WorkState.DRAFT)
+    layer = apply_edits(document.text, access.project.schema, row.layer, request.operations)
+    saved = Saved(row.version + 1, state)
+    if row.edits.filter(request_id=request.request_id).exists():
+        return _repeat_or_conflict(row, request)
+    if not StoredLayer.with_staged.filter(pk=row.pk, version=row.version).update(
+        body=stored.encode(layer),
+        version=saved.version,
+        state=state,
+        skip_reason=request.skip_reason if state == WorkState.SKIPPED else "",
+        imported=False,
+    ):
+        row.refresh_from_db()
+        return _repeat_or_conflict(row, request)
+    Edit.objects.create(
+        layer=row,
+        request_id=request.request_id,
+        version=saved.version,
+        state=state,
+        user=access.user,
+        operations=stored.encode(request.operations),
+    )
+    if WorkState.SUBMITTED in (row.state, state):
+        Change.objects.create(project=access.project, document=document)
+        ensure_job(project=access.project, kind=JobKind.AGREEMENT)
+    return saved
+
+
+def _own_row(access: Access, document: StoredDocument) -> StoredLayer:
+    rows = StoredLayer.with_staged
+    try:
+        row = rows.get(document=document, author__user=access.person)
+    except StoredLayer.DoesNotExist:
+        row, _ = rows.get_or_create(
+            document=document,
+            author=personal_author(project=access.project, user=access.person),
+            defaults={"version": 0, "state": WorkState.NEW, "body": stored.encode(Layer())},
+        )
+    if row.imported and row.batch and row.batch.staged:
+        raise ImportRunningError
+    return row
+
+
+def _repeat_or_conflict(row: StoredLayer, request: EditRequest) -> Saved:
+    if first := row.edits.filter(request_id=request.request_id).first():
+        return Saved(first.version, WorkState(first.state))
+    raise ConflictError("This layer was changed elsewhere.", row)

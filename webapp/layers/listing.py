@@ -1,0 +1,64 @@
+"""What the lists and the editor show."""
+
+from django.db.models import Count
+from django.db.models.functions import Left
+
+from webapp.layers import queries
+from webapp.layers.models import AuthorKind, WorkState
+from webapp.layers.payloads import (
+    AuthorSummary,
+    DocumentDetail,
+    DocumentPage,
+    DocumentQuery,
+    DocumentRow,
+    LayerState,
+    Work,
+)
+from webapp.projects.access import Access
+from webapp.rest.paging import first_page
+
+EXCERPT_LENGTH = 200
+
+
+def document_page(access: Access, wanted: DocumentQuery) -> DocumentPage:
+    documents = access.project.documents.order_by("pk")
+    if wanted.state is not None:
+        documents = queries.documents_in_state(access, wanted.state)
+    page, more = first_page(
+        documents.filter(pk__gt=wanted.after).values_list(
+            "pk", "name", Left("text", EXCERPT_LENGTH)
+        )
+    )
+    rows = {pk: DocumentRow(pk, name, text, WorkState.NEW, [], False) for pk, name, text in page}
+    layers = queries.visible_layers(access).filter(document__in=rows).order_by("author__name")
+    for document, state, name, kind, user in layers.values_list(
+        "document", "state", "author__name", "author__kind", "author__user"
+    ):
+        row = rows[document]
+        if user == access.person.pk:
+            row.state = WorkState(state)
+        if kind == AuthorKind.ANNOTATOR and state == WorkState.SUBMITTED:
+            row.submitted_by.append(name)
+        row.has_gold |= kind == AuthorKind.GOLD
+    return DocumentPage(list(rows.values()), page[-1][0] if more else None)
+
+
+def work(access: Access, pk: int) -> Work:
+    documents = access.project.documents
+    document = documents.get(pk=pk)
+    queue = queries.queue(access)
+    first_other = None if queue.next == pk else queue.next
+    return Work(
+        document=DocumentDetail.of(document),
+        layer=LayerState.of(queries.own_layers(access).filter(document=pk).first()),
+        suggestions=queries.suggestions(access, document),
+        previous=documents.filter(pk__lt=pk).values_list("pk", flat=True).last(),
+        next=queries.unfinished(access).filter(pk__gt=pk).first() or first_other,
+        queue=queue,
+    )
+
+
+def authors(access: Access) -> list[AuthorSummary]:
+    submitted = queries.visible_layers(access).filter(state=WorkState.SUBMITTED)
+    rows = submitted.values_list("author__name", "author__kind").annotate(Count("pk"))
+    return [AuthorSummary(name, AuthorKind(kind), count) for name, kind, count in sorted(rows)]

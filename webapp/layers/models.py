@@ -1,0 +1,104 @@
+from django.db import models
+from django.db.models import Q
+
+from annotator.layer import Layer
+from webapp import stored
+from webapp.accounts.models import User
+from webapp.corpus.models import Batch, PublishedManager, StoredDocument
+from webapp.projects.models import Project
+
+GOLD = "gold"
+
+
+class AuthorKind(models.TextChoices):
+    ANNOTATOR = "annotator"
+    MODEL = "model"
+    GOLD = "gold"
+
+
+class Author(models.Model):
+    """Whose work a layer is. An annotator whose layers were imported has no account."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="authors")
+    name = models.CharField(max_length=200)
+    kind = models.CharField(max_length=20, choices=AuthorKind)
+    user = models.ForeignKey(User, models.PROTECT, null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="one_layer_name"),
+            models.UniqueConstraint(fields=["project", "user"], name="one_author_a_person"),
+        ]
+
+
+class WorkState(models.TextChoices):
+    """Only submitted work counts. `new` is a layer that has not been saved yet."""
+
+    NEW = "new"
+    DRAFT = "draft"
+    SUBMITTED = "submitted"
+    SKIPPED = "skipped"
+
+
+class StoredLayer(models.Model):
+    """One row, since every reader wants the whole layer and a save must be one write."""
+
+    document = models.ForeignKey(
+        StoredDocument, models.CASCADE, related_name="layers", db_index=False
+    )
+    author = models.ForeignKey(Author, models.CASCADE, related_name="layers", db_index=False)
+    version = models.PositiveIntegerField(default=1)
+    state = models.CharField(max_length=20, choices=WorkState, default=WorkState.SUBMITTED)
+    skip_reason = models.TextField(blank=True)
+    imported = models.BooleanField(default=False)
+    """True until it is changed in the app. An import replaces only such layers unasked."""
+    batch = models.ForeignKey(Batch, models.CASCADE, null=True)
+    body = models.TextField()
+
+    objects = PublishedManager["StoredLayer"]()
+    with_staged = models.Manager["StoredLayer"]()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "author"], name="one_layer")]
+        indexes = [models.Index(fields=["author", "state", "batch"], name="layers_for_progress")]
+
+    @property
+    def layer(self) -> Layer:
+        return stored.decode(self.body, Layer)
+
+
+class Edit(models.Model):
+    """The log of a layer: what made each version, and the answer to a repeated request."""
+
+    layer = models.ForeignKey(StoredLayer, models.CASCADE, related_name="edits", db_index=False)
+    request_id = models.UUIDField()
+    version = models.PositiveIntegerField()
+    state = models.CharField(max_length=20, choices=WorkState)
+    user = models.ForeignKey(User, models.PROTECT, null=True)
+    created = models.DateTimeField(auto_now_add=True)
+    operations = models.TextField(blank=True)
+    replaced_body = models.TextField(blank=True)
+    """Where an import made this version: the body that it replaced."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["layer", "request_id"], name="one_request")]
+
+
+class Change(models.Model):
+    """Notice that a document's submitted layers changed. Each reader ticks off what it has seen."""
+
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False)
+    document = models.ForeignKey(StoredDocument, models.CASCADE, related_name="changes")
+    batch = models.ForeignKey(Batch, models.CASCADE, null=True)
+    counted = models.BooleanField(default=False)
+    adjudicated = models.BooleanField(default=False)
+
+    objects = PublishedManager["Change"]()
+    with_staged = models.Manager["Change"]()
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["project", "document"], condition=Q(counted=False), name="changes_to_count"
+            )
+        ]

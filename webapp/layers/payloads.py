@@ -1,0 +1,96 @@
+from typing import Any
+
+from msgspec import Struct
+
+from annotator.layer import Layer
+from webapp.corpus.models import StoredDocument
+from webapp.layers.models import GOLD, AuthorKind, StoredLayer, WorkState
+from webapp.layers.queries import Queue
+
+
+class DocumentDetail(Struct):
+    """`id` is its number in URLs, and `name` its id in files."""
+
+    id: int
+    name: str
+    text: str
+    meta: dict[str, Any]
+
+    @classmethod
+    def of(cls, row: StoredDocument) -> "DocumentDetail":
+        return cls(row.pk, row.name, row.text, row.meta)
+
+
+class LayerState(Struct):
+    version: int
+    state: WorkState
+    skip_reason: str
+    body: Layer
+
+    @classmethod
+    def of(cls, row: StoredLayer | None) -> "LayerState":
+        if row is None:
+            return cls(0, WorkState.NEW, "", Layer())
+        return cls(row.version, WorkState(row.state), row.skip_reason, row.layer)
+
+
+class Work(Struct):
+    """`next` is the caller's next unfinished document, wrapping round at the end."""
+
+    document: DocumentDetail
+    layer: LayerState
+    suggestions: Layer
+    previous: int | None
+    next: int | None
+    queue: Queue
+
+
+class Conflict(Struct):
+    detail: str
+    layer: LayerState
+
+
+class DocumentQuery(Struct):
+    after: int = 0
+    state: WorkState | None = None
+
+
+class DocumentRow(Struct):
+    """`state` is the caller's own. Only reviewers are told who else submitted, and about gold."""
+
+    id: int
+    name: str
+    excerpt: str
+    state: WorkState
+    submitted_by: list[str]
+    has_gold: bool
+
+
+class DocumentPage(Struct):
+    documents: list[DocumentRow]
+    next: int | None
+
+
+class AuthorSummary(Struct):
+    name: str
+    kind: AuthorKind
+    submitted: int
+
+
+class AuthorList(Struct):
+    authors: list[AuthorSummary]
+
+
+class LayerQuery(Struct):
+    layer: str = GOLD
+
+
+class Upload(Struct):
+    """A multipart form. `paths` may give each file's place in its folder, in the same order."""
+
+    files: list[bytes] = []
+    paths: list[str] = []
+    layer: str | None = None
+    format: str | None = None
+    replace: bool = False
+    suggestions: bool = False

@@ -1,0 +1,42 @@
+"""What is served outside the API: the one HTML page, and the health check."""
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
+
+_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+
+@csrf_exempt
+@require_safe
+def app(request: HttpRequest) -> HttpResponse:
+    page = settings.STATIC_ROOT / "index.html"
+    if not page.exists():
+        return _plain("The pages are not built. Run `make setup` in the checkout.", 503)
+    headers = {"Content-Security-Policy": _POLICY, "Cache-Control": "no-cache"}
+    return HttpResponse(page.read_bytes(), headers=headers)
+
+
+@csrf_exempt
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError:
+        return _plain("The database does not answer.", 503)
+    return _plain("ok", 200)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _plain(
+        "Twinmark does not answer under this host name. "
+        "Set TWINMARK_URL to the address that people use, and start it again.",
+        400,
+    )
+
+
+def _plain(text: str, status: int) -> HttpResponse:
+    return HttpResponse(text, content_type="text/plain; charset=utf-8", status=status)

@@ -1,0 +1,1 @@
+"""Projects, their schemas, members and invitations."""

@@ -1,0 +1,90 @@
+from collections.abc import Iterable
+
+from django.db import IntegrityError, transaction
+
+from annotator.errors import InputError
+from annotator.schema import INFERRED, Schema
+from webapp import stored
+from webapp.accounts.models import User
+from webapp.projects.models import Membership, Project, Role
+
+MAX_NAME_LENGTH = 100
+
+
+def clean_name(name: str, of: str) -> str:
+    """The name of a project, layer or model as it is stored."""
+    name = name.strip()
+    if not name or len(name) > MAX_NAME_LENGTH or not name.isprintable():
+        raise InputError(f"A {of}'s name needs 1 to {MAX_NAME_LENGTH} printable characters.")
+    return name
+
+
+def create_project(
+    *, name: str, schema: Schema = INFERRED, description: str = "", manager: User | None = None
+) -> Project:
+    name = clean_name(name, "project")
+    try:
+        with transaction.atomic():
+            project = Project.objects.create(
+                name=name, description=description, schema_json=stored.encode(schema)
+            )
+            if manager is not None:
+                add_member(project=project, user=manager, role=Role.MANAGER)
+    except IntegrityError:
+        raise InputError(f"There is a project called {name} already.") from None
+    return project
+
+
+def describe_project(*, project: Project, description: str | None, guideline: str | None) -> None:
+    """Store the texts that are given."""
+    texts = {"description": description, "guideline": guideline}
+    given = {field: text for field, text in texts.items() if text is not None}
+    Project.objects.filter(pk=project.pk).update(**given)
+    project.refresh_from_db()
+
+
+@transaction.atomic
+def grow_schema(
+    *,
+    project: Project,
+    entities: Iterable[str] = (),
+    relations: Iterable[str] = (),
+    first: Schema = INFERRED,
+) -> None:
+    """Give an inferred schema more labels. A project that has no label yet starts from `first`."""
+    current = Project.objects.select_for_update(no_key=True).get(pk=project.pk).schema
+    schema = (first if current == INFERRED else current).grown(entities, relations)
+    project.schema_json = stored.encode(schema)
+    project.save(update_fields=["schema_json"])
+
+
+def add_member(*, project: Project, user: User, role: Role) -> Membership:
+    if user.is_demo and not project.is_demo:
+        raise InputError(f"Anyone can sign in as {user.username}, so it cannot join this project.")
+    membership, is_new = Membership.objects.get_or_create(
+        project=project, user=user, defaults={"role": role}
+    )
+    if not is_new:
+        raise InputError(f"{user.username} is a member already, as {membership.role}.")
+    return membership
+
+
+@transaction.atomic
+def change_role(*, membership: Membership, role: Role) -> None:
+    if role != Role.MANAGER:
+        _keep_a_manager(membership)
+    membership.role = role
+    membership.save(update_fields=["role"])
+
+
+@transaction.atomic
+def remove_member(*, membership: Membership) -> None:
+    """Their layers stay."""
+    _keep_a_manager(membership)
+    membership.delete()
+
+
+def _keep_a_manager(leaving: Membership) -> None:
+    managers = leaving.project.memberships.select_for_update().filter(role=Role.MANAGER)
+    if list(managers) == [leaving]:
+        raise InputError("A project needs a manager. Make someone else one first.")

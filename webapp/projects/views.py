@@ -1,0 +1,32 @@
+"""The base of every route under a project."""
+
+from typing import Any, ClassVar
+
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from webapp.accounts.api import signed_in
+from webapp.projects.access import Access, access_to
+from webapp.projects.models import Role
+
+
+class ProjectView(APIView):
+    """Turns the URL's project into `self.access`. Only managers pass unless a view says more."""
+
+    read_role: ClassVar[Role] = Role.MANAGER
+    write_role: ClassVar[Role] = Role.MANAGER
+
+    access: Access
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.access = access_to(self.kwargs.pop("project"), signed_in(request))
+        needed = self.read_role if request.method in ("GET", "HEAD") else self.write_role
+        if not self.access.role.includes(needed):
+            raise PermissionDenied(f"This needs the {needed} role; yours is {self.access.role}.")
+
+    @property
+    def default_response_headers(self) -> dict[str, str]:
+        """Documents must not stay in a browser's cache."""
+        return {**super().default_response_headers, "Cache-Control": "no-store"}

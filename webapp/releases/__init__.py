@@ -1,0 +1,1 @@
+"""Getting a corpus out."""

@@ -1,0 +1,1 @@
+"""Joins Django REST framework to the msgspec structs that the domain is made of."""

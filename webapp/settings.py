@@ -1,0 +1,147 @@
+"""Django's settings. Every `TWINMARK_` variable is described in docs/deployment.md."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+from django.utils.functional import SimpleLazyObject
+
+from webapp import home
+
+SECRET_KEY = SimpleLazyObject(home.secret_key)
+DEMO = os.environ.get("TWINMARK_DEMO") == "1"
+BROKER_URL = os.environ.get("TWINMARK_BROKER_URL", "")
+
+PUBLIC_URL = os.environ.get("TWINMARK_URL", "").rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "allauth",
+    "allauth.account",
+    "drf_spectacular",
+    "webapp.accounts",
+    "webapp.projects",
+    "webapp.jobs",
+    "webapp.corpus",
+    "webapp.layers",
+    "webapp.review",
+    "webapp.assist",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+
+ROOT_URLCONF = "webapp.urls"
+APPEND_SLASH = False
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+# Storage
+
+_SQLITE = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": home.DATABASE,
+    "OPTIONS": {
+        # A writer waits its turn at BEGIN. One that started as a reader would fail at once.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        # Readers never block the writer, and an acknowledged edit survives a power cut.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    },
+}
+_database_url = os.environ.get("TWINMARK_DATABASE_URL")
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": {
+        **(dj_database_url.parse(_database_url) if _database_url else _SQLITE),
+        "CONN_MAX_AGE": 600,
+        "CONN_HEALTH_CHECKS": True,
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Sign-in limits are counted here, so every web process must see the same cache.
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "cache"}
+}
+
+FILE_UPLOAD_HANDLERS = ["webapp.rest.uploads.SpoolingHandler"]
+DATA_UPLOAD_MAX_NUMBER_FILES = 20_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = DATA_UPLOAD_MAX_NUMBER_FILES + 100
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+
+# Signing in
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["webapp.accounts.backends.Backend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+SESSION_COOKIE_NAME = "twinmark_session"
+if PUBLIC_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    # TLS ends at one proxy, which reports each client's address.
+    ALLAUTH_TRUSTED_PROXY_COUNT = 1
+
+# Pages and the API
+
+STATIC_URL = "/static/"
+STATIC_ROOT = Path(os.environ.get("TWINMARK_BUNDLE") or Path(__file__).parent / "bundle")
+WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/assets/"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["webapp.rest.sessions.SessionAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["webapp.rest.payloads.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["webapp.rest.payloads.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "webapp.rest.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "webapp.rest.errors.handle",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Twinmark",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "POSTPROCESSING_HOOKS": ["webapp.reports.add_reports"],
+}
+
+# Named by path, so that an app can start a job that a later app carries out.
+JOB_HANDLERS = {
+    "import": "webapp.layers.importing.import_files",
+    "agreement": "webapp.review.counting.count_agreement",
+    "adjudication": "webapp.review.adjudicating.run_rules",
+    "training": "webapp.assist.training.train",
+    "preannotation": "webapp.assist.preannotating.preannotate",
+    "export": "webapp.releases.exporting.export",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"level": "WARNING"},
+        # A refused request is answered to its sender, and its path may hold an invitation.
+        "django.request": {"level": "ERROR"},
+    },
+}

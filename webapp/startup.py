@@ -1,0 +1,25 @@
+"""What every entry point does before it can touch data."""
+
+import os
+
+import django
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from webapp import home
+
+
+def load_django() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
+    django.setup()
+
+
+def migrate() -> None:
+    """Create the database, or bring it up to date."""
+    with home.lock("migrate"):
+        if connection.vendor == "sqlite":
+            home.reserve(home.DATABASE)
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0)
