@@ -1,7 +1,7 @@
 import { type Layout, layOut, type Page, ROW_HEIGHT } from "../text/layout";
 import type { IndexedText, Span } from "../text/offsets";
 import styles from "./canvas.module.css";
-import { type Content, type Contents, startOf } from "./contents";
+import { type Content, type Contents, endOf, startOf } from "./contents";
 import { chipCaption, draw, type Drawing } from "./drawing";
 import { html } from "./elements";
 import type { Ruler } from "./labels";
@@ -84,7 +84,7 @@ export class Block {
       entities.map((look) => ({
         id: look.id,
         fragments: look.spans.map((span) => this.words.boxes(span)),
-        size: look.spans.reduce((sum, [start, end]) => sum + end - start, 0),
+        size: endOf(look) - startOf(look),
         continued: startOf(look) < this.span[0],
         chipWidth: (continued) => ruler.width(chipCaption(look, continued)),
       })),

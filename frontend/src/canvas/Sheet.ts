@@ -1,5 +1,6 @@
 import { hasColumns, splitIntoBlocks } from "../text/blocks";
-import { countWhile, type IndexedText, type Span } from "../text/offsets";
+import { countWhile } from "../text/lists";
+import type { IndexedText, Span } from "../text/offsets";
 import { Block, type Metrics } from "./Block";
 import styles from "./canvas.module.css";
 import { Contents } from "./contents";
@@ -58,8 +59,8 @@ export class Sheet {
     const fontSize = parseFloat(style.fontSize);
     if (!width || (width === this.metrics?.width && fontSize === this.metrics.fontSize)) return;
     const isFirst = !this.metrics;
-    const lineHeight = Math.round(fontSize * 1.45);
     const roomy = this.text.length <= SHORT_TEXT;
+    const lineHeight = Math.round(fontSize * (roomy ? 1.5 : 1.4));
     const ruler = this.metrics?.ruler ?? new Ruler(style.fontFamily);
     this.metrics = { width, fontSize, lineHeight, roomy, ruler };
     this.element.style.setProperty("--line", `${lineHeight}px`);

@@ -1,5 +1,7 @@
-import { countWhile, type IndexedText, type Span } from "../text/offsets";
+import { countWhile } from "../text/lists";
+import type { IndexedText, Span } from "../text/offsets";
 import { type Box, joinBoxes, segments } from "../text/segments";
+import { isRightToLeft } from "../text/words";
 import styles from "./canvas.module.css";
 import { html } from "./elements";
 
@@ -9,7 +11,6 @@ export interface Glyph extends Box {
   rightToLeft: boolean;
 }
 
-const RIGHT_TO_LEFT = /^(?!\p{N})[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{1e800}-\u{1efff}]/u;
 const graphemes = new Intl.Segmenter("en", { granularity: "grapheme" });
 /** Slack above a shim, so that rounding at odd zoom levels cannot push down the line before. */
 const SLACK = 4;
@@ -120,7 +121,7 @@ export class Words {
 
   private glyph(span: Span): Glyph {
     const box = this.measure(span)[0] ?? { line: 0, left: 0, right: 0 };
-    return { ...box, span, rightToLeft: RIGHT_TO_LEFT.test(this.text.slice(...span)) };
+    return { ...box, span, rightToLeft: isRightToLeft(this.text, span[0]) };
   }
 
   /** Reads. The offset at which a line starts; past the last line, the end of the block. */

@@ -1,8 +1,9 @@
 /** Sorting a scene's items into the blocks that draw them. */
 
-import type { EndName } from "../text/layout";
-import { countWhile, type IndexedText, type Span } from "../text/offsets";
-import { snapToGraphemes } from "../text/words";
+import type { EndName } from "../text/routes";
+import { countWhile } from "../text/lists";
+import type { IndexedText, Span } from "../text/offsets";
+import { isRightToLeft, snapToGraphemes } from "../text/words";
 import { colourOfName } from "./colours";
 import { type Caption, captionOf } from "./labels";
 import type { Scene, SceneEntity, SceneItem, SceneRelation } from "./scene";
@@ -19,6 +20,7 @@ export interface Look {
 
 export interface EntityLook extends Look {
   spans: readonly Span[];
+  rightToLeft: boolean;
 }
 
 export interface RelationLook extends Look, Record<EndName, string> {
@@ -35,6 +37,9 @@ const TITLE_LENGTH = 60;
 
 export const startOf = ({ spans }: { spans: readonly Span[] }): number =>
   spans.reduce((least, [start]) => Math.min(least, start), Infinity);
+
+export const endOf = ({ spans }: { spans: readonly Span[] }): number =>
+  spans.reduce((most, [, end]) => Math.max(most, end), 0);
 
 function lookOf(item: SceneItem, title: string): Look {
   const flags = (["suggested", "invalid"] as const).filter((flag) => item[flag]);
@@ -131,6 +136,7 @@ export class Contents {
       entities: entities.map((entity) => ({
         ...lookOf(entity, `${entity.label}: ${this.excerpt(entity, TITLE_LENGTH)}`),
         spans: entity.spans,
+        rightToLeft: isRightToLeft(this.text, startOf(entity)),
       })),
       relations: relations.map((relation) => this.relationLook(relation)),
     };

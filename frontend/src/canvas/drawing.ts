@@ -64,13 +64,22 @@ export function draw(layout: Layout, content: Content): Drawing {
     return parent.appendChild(element);
   }
 
-  function entityPart({ line, words, chip, continued }: PartLayout, look: EntityLook): void {
+  function entityPart(part: PartLayout, look: EntityLook): void {
+    const { line, words, chip, continued, raised, open } = part;
     const top = layout.tops[line]!;
     const bar = chip ? chip.top + LABEL_HEIGHT : top;
-    for (const stretch of words.map((box) => widened(box, 1))) {
-      add(drawing.tints, placed(html(styles.tint), stretch, top), look);
-      if (chip?.row) add(drawing.tints, placed(html(styles.bracket), stretch, bar), look);
-    }
+    const [openLeft, openRight] = look.rightToLeft
+      ? [open.end, open.start]
+      : [open.start, open.end];
+    words.forEach((box, index) => {
+      const pieces = [placed(html(styles.tint), widened(box, 1), top)];
+      if (raised) pieces.push(placed(html(styles.bracket), widened(box, 1), bar));
+      for (const piece of pieces) {
+        piece.toggleAttribute("data-open-left", openLeft && index === 0);
+        piece.toggleAttribute("data-open-right", openRight && index === words.length - 1);
+        add(drawing.tints, piece, look);
+      }
+    });
     if (words.length > 1) add(drawing.tints, placed(html(styles.join), hull(words), bar), look);
     if (!chip) return;
     const label = labelElement(chipCaption(look, continued), styles.chip);
@@ -97,10 +106,8 @@ export function draw(layout: Layout, content: Content): Drawing {
 
   const entities = new Map(content.entities.map((look) => [look.id, look]));
   const relations = new Map(content.relations.map((look) => [look.id, look]));
-  // Longer entities are painted first, so that those inside them show.
-  for (const part of layout.parts.toSorted((a, b) => b.size - a.size)) {
-    entityPart(part, entities.get(part.id)!);
-  }
+  // Outer entities are painted first, so that those inside them show.
+  for (const part of layout.parts.toReversed()) entityPart(part, entities.get(part.id)!);
   for (const placement of layout.relations) relation(placement, relations.get(placement.id)!);
   return drawing;
 }

@@ -1,6 +1,6 @@
 /** Turning presses, drags and releases of the mouse into the canvas's events. */
 
-import type { EndName } from "../text/layout";
+import type { EndName } from "../text/routes";
 import type { Span } from "../text/offsets";
 import { withFragment } from "../text/segments";
 import { snapToGraphemes, snapToWords } from "../text/words";

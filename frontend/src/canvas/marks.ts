@@ -1,6 +1,6 @@
 /** What changes without a new layout: the selection and its handles, the caret and the like. */
 
-import type { EndName } from "../text/layout";
+import type { EndName } from "../text/routes";
 import type { Span } from "../text/offsets";
 import { widened } from "../text/segments";
 import type { Block } from "./Block";

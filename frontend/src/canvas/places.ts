@@ -88,10 +88,10 @@ export function textAt(sheet: Sheet, point: ScreenPoint): { glyph: Span; offset:
 export function entityAt(sheet: Sheet, point: ScreenPoint): string | null {
   const { block, line, x, y } = lineUnder(sheet, point);
   if (y < 0 || y > sheet.metrics!.lineHeight) return null;
-  const found = block.layout!.parts.filter(
+  const found = block.layout!.parts.find(
     (part) => part.line === line && part.words.some(({ left, right }) => left <= x && x <= right),
   );
-  return found.sort((a, b) => a.size - b.size)[0]?.id ?? null;
+  return found?.id ?? null;
 }
 
 export function offsetOnNextLine(sheet: Sheet, offset: number, direction: -1 | 1): number | null {

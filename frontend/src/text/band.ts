@@ -5,22 +5,35 @@ export interface Riser {
   x: number;
   low: number;
   high: number;
+  /** Names an entity and a direction. Wires of one trunk may run together and still be read. */
+  trunk: string;
+}
+
+export interface Wire extends Stretch {
+  trunk?: string;
 }
 
 interface Row {
   chips: Stretch[];
+  /** Chips too. */
   labels: Stretch[];
-  wires: Stretch[];
-  risers: number[];
+  wires: Wire[];
+  risers: Riser[];
 }
 
 const LABEL_GAP = 3;
 const RISER_GAP = 6;
 const EMPTY: Row = { chips: [], labels: [], wires: [], risers: [] };
 
+/** What it costs a reader to follow a wire across another, or along it. In pixels of detour. */
+const COST = { crossing: 40, sharing: 50 };
+
+const contains = ({ left, right }: Stretch, x: number) => left < x && x < right;
+const isAlike = (a: Riser, b: Riser) => a.x === b.x && a.trunk === b.trunk;
+
 /**
  * The room above one line of text, in rows that count upwards from 0. It remembers what is taken:
- * wires may cross, and nothing else may meet.
+ * wires may cross or share a trunk, and nothing else may meet.
  */
 export class Band {
   private readonly rows: Row[] = [];
@@ -33,33 +46,42 @@ export class Band {
     return this.rows.length;
   }
 
-  private row(index: number): Row {
-    while (this.rows.length <= index) {
+  private grownTo(row: number): Row {
+    while (this.rows.length <= row) {
       this.rows.push({ chips: [], labels: [], wires: [], risers: [] });
     }
-    return this.rows[index]!;
+    return this.rows[row]!;
   }
 
-  private risersIn(row: number): number[] {
-    const drops = this.drops.filter(({ low }) => low <= row).map(({ x }) => x);
-    return drops.concat((this.rows[row] ?? EMPTY).risers);
+  private risersIn(row: number): Riser[] {
+    return this.drops.filter(({ low }) => low <= row).concat((this.rows[row] ?? EMPTY).risers);
   }
 
-  fitsWire(row: number, wire: Stretch): boolean {
+  /** Infinite where it does not fit. */
+  wireCost(row: number, wire: Wire): number {
     const { labels, wires } = this.rows[row] ?? EMPTY;
-    const meets = (taken: Stretch) => overlap(taken, wire);
-    return !labels.some(meets) && !wires.some(meets);
+    const blocks = (taken: Wire) =>
+      overlap(taken, wire) && (!wire.trunk || taken.trunk !== wire.trunk);
+    if (labels.some(blocks) || wires.some(blocks)) return Infinity;
+    return COST.crossing * this.risersIn(row).filter(({ x }) => contains(wire, x)).length;
   }
 
-  fitsRiser({ x, low, high }: Riser): boolean {
-    if (x < this.bounds.left || x > this.bounds.right) return false;
+  /** Infinite where it does not fit. */
+  riserCost(riser: Riser): number {
+    const { x, low, high } = riser;
+    if (x < this.bounds.left || x > this.bounds.right) return Infinity;
     const column = widened({ left: x, right: x }, LABEL_GAP);
-    const isClose = (other: number) => Math.abs(other - x) < RISER_GAP;
+    const isClose = (other: Riser) => Math.abs(other.x - x) < RISER_GAP;
+    const close = this.drops.filter((drop) => drop.low <= high && isClose(drop));
+    let cost = 0;
     for (let row = low; row <= high && row < this.rows.length; row++) {
-      const { labels, risers } = this.rows[row]!;
-      if (labels.some((label) => overlap(label, column)) || risers.some(isClose)) return false;
+      const { labels, wires, risers } = this.rows[row]!;
+      if (labels.some((label) => overlap(label, column))) return Infinity;
+      if (wires.some((wire) => contains(wire, x))) cost += COST.crossing;
+      for (const other of risers) if (isClose(other)) close.push(other);
     }
-    return !this.drops.some((drop) => drop.low <= high && isClose(drop.x));
+    if (!close.every((other) => isAlike(other, riser))) return Infinity;
+    return cost + (close.length ? COST.sharing : 0);
   }
 
   /**
@@ -68,8 +90,9 @@ export class Band {
    */
   findSpot(row: number, width: number, within: Stretch, wanted: number, sparing = false) {
     const { labels, wires } = this.rows[row] ?? EMPTY;
-    const taken = [...labels, ...wires, ...this.risersIn(row).map((x) => ({ left: x, right: x }))]
-      .concat(sparing ? (this.rows[row - 1] ?? EMPTY).chips : [])
+    const taken = this.risersIn(row)
+      .map(({ x }): Stretch => ({ left: x, right: x }))
+      .concat(labels, wires, sparing ? (this.rows[row - 1] ?? EMPTY).chips : [])
       .map((stretch) => widened(stretch, LABEL_GAP));
     const least = Math.max(within.left, this.bounds.left);
     const most = Math.min(within.right, this.bounds.right) - width;
@@ -83,20 +106,24 @@ export class Band {
   }
 
   takeChip(row: number, chip: Stretch): void {
-    this.row(row).chips.push(chip);
+    this.grownTo(row).chips.push(chip);
     this.takeLabel(row, chip);
   }
 
   takeLabel(row: number, label: Stretch): void {
-    this.row(row).labels.push(label);
+    this.grownTo(row).labels.push(label);
   }
 
-  takeWire(row: number, wire: Stretch): void {
-    this.row(row).wires.push(wire);
+  takeWire(row: number, wire: Wire): void {
+    this.grownTo(row).wires.push(wire);
   }
 
   takeRiser(riser: Riser): void {
+    const add = (risers: Riser[]) => {
+      const isKnown = risers.some((other) => other.x === riser.x && other.trunk === riser.trunk);
+      if (!isKnown) risers.push(riser);
+    };
     if (riser.high === Infinity) this.drops.push(riser);
-    else for (let row = riser.low; row <= riser.high; row++) this.row(row).risers.push(riser.x);
+    else for (let row = riser.low; row <= riser.high; row++) add(this.grownTo(row).risers);
   }
 }

@@ -1,30 +1,36 @@
 /** Stacking the chips that name the entities of one line. */
 
-import type { Chip } from "./arcs";
 import type { Band } from "./band";
+import type { Chip } from "./ports";
 import { hull, middle, overlap, type Stretch } from "./segments";
 
 /** What one entity has on one line. */
 export interface Part {
   id: string;
+  line: number;
   words: Stretch[];
-  /** The entity's size in characters. Shorter ones go underneath, on every line alike. */
+  /** The whole entity's. Shorter ones go underneath, on every line alike. */
   size: number;
   chipWidth: number;
   /** The entity started on an earlier line. */
   continued: boolean;
-  /** The part only wraps on from the line before, so it needs a chip only among other entities. */
-  wrapped: boolean;
+  /** Whether the words wrap on from the line before, and on to the next. */
+  open: { start: boolean; end: boolean };
 }
 
 export interface PlacedPart extends Part {
+  /** Words that only wrap on from the line before need none, unless other entities share them. */
   chip: Chip | null;
-  /** The stretches of its words that are no shorter entity's too. */
+  /** The chip is neither on its words nor on a chip for the same words, so its reach needs showing. */
+  raised: boolean;
+  /** The stretches of its words where a wire can mean no other entity. */
   underside: Stretch[];
 }
 
 /** How much of a chip stays over its own words, however it is pushed aside. */
 const FOOTING = 22;
+
+const widthOf = ({ left, right }: Stretch) => right - left;
 
 function without(stretches: Stretch[], hole: Stretch): Stretch[] {
   return stretches
@@ -32,18 +38,16 @@ function without(stretches: Stretch[], hole: Stretch): Stretch[] {
       { left, right: Math.min(right, hole.left) },
       { left: Math.max(left, hole.right), right },
     ])
-    .filter(({ left, right }) => right - left >= 4);
+    .filter((stretch) => widthOf(stretch) >= 8);
 }
 
-function placeChip(band: Band, part: Part, lowest: number): Chip {
-  const words = part.words.reduce((a, b) =>
-    b.right - b.left > a.right - a.left + FOOTING ? b : a,
-  );
-  const overhang = part.chipWidth - Math.min(FOOTING, part.chipWidth, words.right - words.left);
-  const within = { left: words.left - overhang, right: words.right + overhang };
+function placeChip(band: Band, { words, chipWidth }: Part, lowest: number): Chip {
+  const base = words.reduce((a, b) => (widthOf(b) > widthOf(a) + FOOTING ? b : a));
+  const overhang = chipWidth - Math.min(FOOTING, chipWidth, widthOf(base));
+  const within = { left: base.left - overhang, right: base.right + overhang };
   for (let row = lowest; ; row++) {
-    const fresh = row >= band.height;
-    const spot = band.findSpot(row, part.chipWidth, fresh ? band.bounds : within, middle(words));
+    const isNew = row >= band.height;
+    const spot = band.findSpot(row, chipWidth, isNew ? band.bounds : within, middle(base));
     if (!spot) continue;
     band.takeChip(row, spot);
     return { ...spot, row };
@@ -52,17 +56,22 @@ function placeChip(band: Band, part: Part, lowest: number): Chip {
 
 /** An entity's row is above that of every shorter one that it overlaps. Chips must fit the band. */
 export function placeChips(band: Band, parts: readonly Part[]): PlacedPart[] {
-  const placed: (PlacedPart & { extent: Stretch })[] = [];
-  const extents = parts.map((part) => ({ ...part, extent: hull(part.words) }));
-  for (const part of extents.sort((a, b) => a.size - b.size)) {
-    const meets = (other: typeof part) => other !== part && overlap(other.extent, part.extent);
+  const sorted = parts.toSorted((a, b) => a.size - b.size);
+  const extents = sorted.map(({ words }) => hull(words));
+  const placed: PlacedPart[] = [];
+  sorted.forEach((part, index) => {
+    const meets = (_: unknown, other: number) =>
+      other !== index && overlap(extents[other]!, extents[index]!);
+    const others = sorted.filter(meets);
     const inner = placed.filter(meets);
     const lowest = inner.reduce((row, { chip }) => Math.max(row, (chip?.row ?? -1) + 1), 0);
-    const chip = part.wrapped && !extents.some(meets) ? null : placeChip(band, part, lowest);
-    // Words that two entities of one size share would not tell which of them a wire means.
-    const rivals = extents.filter((other) => other.size <= part.size && meets(other));
-    const underside = rivals.flatMap(({ words }) => words).reduce(without, part.words);
-    placed.push({ ...part, chip, underside });
-  }
+    const chip = part.open.start && !others.length ? null : placeChip(band, part, lowest);
+    const below = inner.find((other) => chip && other.chip?.row === chip.row - 1);
+    const isStacked = JSON.stringify(below?.words) === JSON.stringify(part.words);
+    const underside = others
+      .flatMap((other) => (other.size <= part.size ? other.words : []))
+      .reduce(without, part.words);
+    placed.push({ ...part, chip, raised: !!chip?.row && !isStacked, underside });
+  });
   return placed;
 }

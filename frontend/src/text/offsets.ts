@@ -1,17 +1,8 @@
+import { countWhile } from "./lists";
+export { countWhile };
+
 /** Code points, end exclusive. Every offset outside this module is one of these. */
 export type Span = readonly [start: number, end: number];
-
-/** How many of `length` sorted items pass a test that the first ones pass and the rest fail. */
-export function countWhile(length: number, passes: (index: number) => boolean): number {
-  let low = 0;
-  let high = length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (passes(middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
 
 /**
  * A document's text, addressed in code points. JavaScript and the DOM count UTF-16 units, and this

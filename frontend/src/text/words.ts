@@ -94,3 +94,9 @@ export function otherOccurrences(text: IndexedText, span: Span): Span[] {
   }
   return found;
 }
+
+/** Whether the character at an offset is of a script that runs leftwards. Its digits do not. */
+export function isRightToLeft(text: IndexedText, offset: number): boolean {
+  const character = text.slice(offset, offset + 1);
+  return /(?!\p{N})[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{1e800}-\u{1efff}]/u.test(character);
+}
