@@ -1,0 +1,55 @@
+import type { Attribute, Project } from "../../api/types";
+import { labelColours } from "../../canvas/colours";
+import { type Choice, choicesOf } from "./choices";
+
+/** What a project's schema lets an annotator choose. */
+export class Labels {
+  readonly entities: Choice[];
+  readonly relations: Choice[];
+  readonly entityColour: (label: string) => string;
+  readonly relationColour: (label: string) => string;
+  private readonly requirements: Map<string, string[]>;
+  private readonly ends: Map<string, Project["ends"][string]>;
+
+  constructor(private readonly project: Pick<Project, "schema" | "ends">) {
+    const { entities = [], relations = [] } = project.schema;
+    this.entities = choicesOf(entities);
+    this.relations = choicesOf(relations);
+    this.entityColour = labelColours(entities);
+    this.relationColour = labelColours(relations);
+    this.requirements = new Map(entities.map(({ name, requires = [] }) => [name, requires]));
+    this.ends = new Map(Object.entries(project.ends));
+  }
+
+  allows(relation: string, source: string, target: string): boolean {
+    const pairs = this.ends.get(relation) ?? [];
+    return pairs.some((pair) => pair.source.includes(source) && pair.target.includes(target));
+  }
+
+  /** The relations valid for two entity labels, then those valid only the other way round. */
+  between(source: string, target: string): Choice[] {
+    const forward = this.relations.filter(({ name }) => this.allows(name, source, target));
+    const backward = this.relations
+      .filter((choice) => !forward.includes(choice) && this.allows(choice.name, target, source))
+      .map((choice) => ({ ...choice, reversed: true }));
+    return [...forward, ...backward];
+  }
+
+  /** The label to use without asking: the only one that is valid from source to target. */
+  onlyBetween(source: string, target: string): Choice | undefined {
+    const forward = this.between(source, target).filter(({ reversed }) => !reversed);
+    return forward.length === 1 ? forward[0] : undefined;
+  }
+
+  /** An entity counts only as an end of a relation with one of these labels, if there are any. */
+  requiredLinks(label: string): string[] {
+    return this.requirements.get(label) ?? [];
+  }
+
+  attributesOf(label: string): Attribute[] {
+    const group = this.entities.find(({ name }) => name === label)?.group;
+    return (this.project.schema.attributes ?? []).filter(({ entities = ["*"] }) =>
+      entities.some((name) => name === "*" || name === label || name === group),
+    );
+  }
+}

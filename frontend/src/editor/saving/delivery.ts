@@ -1,0 +1,73 @@
+/** Getting one edit to the server, and what each answer means. */
+
+import { ApiError } from "../../api/client";
+import type { Edits, LayerState, Operation } from "../../api/types";
+import { describe, replay } from "../edits/changes";
+import type { Edit } from "./shelf";
+
+export interface Address {
+  project: number;
+  document: number;
+}
+
+/** Both throw `ApiError` for an answer that is not a success. */
+export interface Server {
+  load(address: Address): Promise<LayerState>;
+  send(address: Address, request: Edits): Promise<{ version: number }>;
+}
+
+/** The server has dealt with an edit. Every tab gets this, to bring its copy of the layer along. */
+export interface Receipt {
+  edit: Edit;
+  /** The layer's version with the edit in it; absent if the edit was refused. */
+  version?: number;
+  /** Present if this very request applied the edit, and it was not a repeat. */
+  operations?: Operation[];
+  notice?: string;
+}
+
+/** Why edits are waiting. `refused` concerns one document; the others concern all. */
+export interface Obstacle {
+  kind: "offline" | "signed-out" | "refused";
+  message: string;
+}
+
+export function obstacleOf(error: unknown): Obstacle {
+  const status = error instanceof ApiError ? error.status : 0;
+  const message = error instanceof Error ? error.message : "";
+  if (status === 401) return { kind: "signed-out", message };
+  const passes = status < 400 || status >= 500 || status === 408 || status === 429;
+  return { kind: passes ? "offline" : "refused", message };
+}
+
+/** Resolves to the current layer instead of a receipt if `base` is out of date. */
+export async function deliver(
+  server: Server,
+  edit: Edit,
+  base: LayerState,
+): Promise<Receipt | LayerState> {
+  const { operations, lost } = replay(base.body, edit.changes);
+  const reopens = base.state === "submitted" && !edit.state;
+  try {
+    const { version } = await server.send(edit, {
+      base_version: base.version,
+      request_id: edit.id,
+      operations,
+      state: reopens ? "draft" : edit.state,
+      skip_reason: edit.skipReason,
+    });
+    if (version !== base.version + 1) return { edit, version };
+    const notices = [
+      lost.length > 0 &&
+        `Left out, because another tab had changed the same item: ${lost.map(describe).join("; ")}.`,
+      reopens && "Another tab had submitted the document. It was reopened to keep your edit.",
+    ];
+    return { edit, version, operations, notice: notices.filter(Boolean).join(" ") };
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    const current = error.status === 409 && (error.body as { layer: LayerState }).layer;
+    if (current && current.version !== base.version) return current;
+    if (error.status === 400) return { edit, notice: `An edit was not saved: ${error.message}` };
+    throw error;
+  }
+}

@@ -1,0 +1,32 @@
+import type { Entity, Relation, Span } from "../../api/types";
+import type { Item } from "../edits/merge";
+
+export function isEntity(item: Item): item is Entity {
+  return "spans" in item;
+}
+
+/** Equal for two items that say the same thing. */
+export function signature(item: Pick<Entity, "label" | "spans"> | Omit<Relation, "id">): string {
+  const place = "spans" in item ? item.spans.join(";") : `${item.source}\n${item.target}`;
+  return `${place}\n${item.label}`;
+}
+
+/** From the first fragment's start to the last one's end. */
+export function reach(spans: readonly Readonly<Span>[]): Span {
+  return [spans[0]![0], spans.at(-1)![1]];
+}
+
+export function overlaps(spans: readonly Readonly<Span>[], [start, end]: Readonly<Span>): boolean {
+  return spans.some((span) => span[0] < end && start < span[1]);
+}
+
+/** In order, with spans that overlap or touch joined, as the server stores them. */
+export function merged(spans: readonly Readonly<Span>[]): Span[] {
+  const result: Span[] = [];
+  for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
+    const last = result.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else result.push([start, end]);
+  }
+  return result;
+}
