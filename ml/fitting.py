@@ -39,9 +39,8 @@ def fit(network: Network, lessons: Lessons, recipe: Recipe, on_progress: OnProgr
             tags = [numbers[tag] for index in batch for tag in lessons.tags[index]]
             loss = network.loss(words, tags, bfloat16=bfloat16) / len(tags)
             torch.autograd.backward(loss)
-            if not torch.nn.utils.clip_grad_norm_(
-                network.parameters(), _MAX_GRADIENT_NORM
-            ).isfinite():
+            norm = torch.nn.utils.clip_grad_norm_(network.parameters(), _MAX_GRADIENT_NORM)
+            if not norm.isfinite():
                 raise InputError(
                     f"Training diverged in epoch {epoch + 1}. "
                     "Lower learning_rate and encoder_learning_rate in the recipe."
@@ -82,4 +81,4 @@ def _has_native_bfloat16() -> bool:
     """Where it is only emulated, it is slower than float32."""
     if flair.device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    return bool(torch.cpu._is_avx512_bf16_supported())

@@ -87,7 +87,8 @@ def _run(order: Order, on_progress: OnProgress) -> None:
         env=_environment(),
         start_new_session=True,
     )
-    assert child.stdin and child.stdout
+    assert child.stdin is not None
+    assert child.stdout is not None
     exchange = _Exchange(order, child.stdin, child.stdout)
     exchange.start()
     try:

@@ -21,7 +21,7 @@ from ml.store import ENCODER, WEIGHTS
 
 # Flair logs to stdout, and some of its messages quote the sentence.
 logging.getLogger("flair").disabled = True
-transformers.logging.disable_progress_bar()
+transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
 Words = Sequence[str]
 
