@@ -1,4 +1,4 @@
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from webapp import pages
@@ -18,7 +18,7 @@ document = [
     path("decisions/<str:question>", review.DecisionView.as_view()),
 ]
 
-project = [
+project: list[URLPattern | URLResolver] = [
     path("documents", layers.DocumentsView.as_view()),
     path("documents/<int:document>/", include(document)),
     path("queue", layers.QueueView.as_view()),

@@ -9,7 +9,7 @@ from sqlalchemy.exc import OperationalError
 from webapp import home
 
 
-class Channel(sqlalchemy.Channel):  # type: ignore[misc]
+class Channel(sqlalchemy.Channel):
     def _engine_from_config(self) -> Engine:
         home.reserve(home.BROKER)
         url = URL.create("sqlite", database=str(home.BROKER))
@@ -27,7 +27,7 @@ class Channel(sqlalchemy.Channel):  # type: ignore[misc]
         with home.lock("queues"):
             super()._new_queue(queue, **kwargs)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         """The base class only hides a message that it has delivered."""
         message = super()._get(queue)
         self.session.query(self.message_cls).filter_by(visible=False).delete()
@@ -40,7 +40,7 @@ def _configure(connection: Any, record: object) -> None:
     connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL")
 
 
-class Transport(sqlalchemy.Transport):  # type: ignore[misc]
+class Transport(sqlalchemy.Transport):
     Channel = Channel
     connection_errors = (OperationalError,)
     # As a transport option, this would be passed on to `create_engine` and refused.

@@ -27,6 +27,7 @@ from webapp.projects.views import ProjectView
 from webapp.rest.errors import Problem
 from webapp.rest.openapi import parameters
 from webapp.rest.payloads import body, from_strings, query
+from webapp.rest.uploads import uploaded
 
 
 class OwnWorkView(ProjectView):
@@ -99,8 +100,8 @@ class ImportsView(ProjectView):
         """Start importing files, a folder's files, or zip archives."""
         fields = {**request.POST.dict(), "files": None, "paths": request.POST.getlist("paths")}
         form = from_strings(fields, Upload)
-        files = request.FILES.getlist("files")
-        names = form.paths or [file.name for file in files]
+        files = uploaded(request, "files")
+        names = form.paths or [str(file.name) for file in files]
         if len(names) != len(files):
             raise InputError(f"There are {len(files)} files, but {len(names)} paths.")
         options = ImportOptions(

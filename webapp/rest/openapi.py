@@ -43,7 +43,7 @@ class StructExtension(OpenApiSerializerExtension):  # type: ignore[no-untyped-ca
 
     def map_serializer(self, auto_schema: openapi.AutoSchema, direction: str) -> dict[str, Any]:
         _, schemas = msgspec.json.schema_components([self.target], ref_template=REFERENCE)
-        own = schemas.pop(self.target.__name__)
+        own: dict[str, Any] = schemas.pop(self.target.__name__)
         for name, schema in schemas.items():
             component = ResolvedComponent(name, ResolvedComponent.SCHEMA, schema, name)  # type: ignore[no-untyped-call]
             auto_schema.registry.register_on_missing(component)

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.core.files.uploadhandler import FileUploadHandler
+from rest_framework.request import Request
 
 from annotator.errors import InputError
 from webapp import home
@@ -24,9 +25,18 @@ class SpooledFile(UploadedFile):  # type: ignore[type-arg]
         pass
 
 
+def uploaded(request: Request, field: str) -> list[SpooledFile]:
+    return [file for file in request.FILES.getlist(field) if isinstance(file, SpooledFile)]
+
+
 class SpoolingHandler(FileUploadHandler):
     def handle_raw_input(
-        self, input_data: Any, meta: Any, content_length: int, *args: Any, **kwargs: Any
+        self,
+        input_data: Any,
+        META: Any,  # noqa: N803
+        content_length: int,
+        boundary: str,
+        encoding: str | None = None,
     ) -> None:
         if content_length > MAX_UPLOAD_SIZE:
             raise InputError(

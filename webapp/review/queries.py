@@ -6,6 +6,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Left
 from msgspec import Struct
 
+from annotator.adjudication import RULES
 from webapp.layers.listing import EXCERPT_LENGTH
 from webapp.layers.models import AuthorKind, Change, StoredLayer, WorkState
 from webapp.projects.models import Project
@@ -30,6 +31,8 @@ class GoldSummary(Struct):
     with_open_questions: int
     open_questions: int
     with_opposites: int
+    rules: dict[str, str]
+    """What each rule does, in the order in which they apply."""
 
 
 class GoldQuery(Struct):
@@ -87,6 +90,7 @@ def gold_summary(project: Project) -> GoldSummary:
         with_gold=gold.count(),
         imported=gold.filter(imported=True).count(),
         ready=without_gold.values("document").annotate(n=Count("pk")).filter(n__gt=1).count(),
+        rules=RULES,
         **made,
     )
 

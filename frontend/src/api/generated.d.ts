@@ -822,6 +822,9 @@ export interface components {
             with_open_questions: number;
             open_questions: number;
             with_opposites: number;
+            rules: {
+                [key: string]: string;
+            };
         };
         /** Group */
         Group: {
