@@ -4,13 +4,11 @@ import os
 import shutil
 import sys
 import threading
-import traceback
 
 import msgspec
 
-from annotator.errors import InputError
-from ml.availability import INSTALL_COMMAND
-from ml.messages import OUT_OF_MEMORY, Crash, Order, Progress, Refusal, Report
+from ml.failures import explain
+from ml.messages import Order, Progress, Report
 
 
 def main() -> None:
@@ -47,25 +45,6 @@ def main() -> None:
         os._exit(1)
     # Everything is written, and tearing torch down would only keep the parent waiting.
     os._exit(0)
-
-
-def explain(error: Exception) -> Refusal | Crash:
-    if isinstance(error, InputError):
-        return Refusal(str(error))
-    if _is_out_of_memory(error):
-        return Refusal(f"Training ran out of memory. {OUT_OF_MEMORY}")
-    if isinstance(error, ImportError):
-        return Refusal(f"A library could not be loaded ({error}). Run: {INSTALL_COMMAND}")
-    # The error's own message is left out, since it may quote a document.
-    return Crash("".join(traceback.format_tb(error.__traceback__)) + type(error).__name__)
-
-
-def _is_out_of_memory(error: Exception) -> bool:
-    """Torch raises a plain `RuntimeError` on a CPU, and a subclass of it on a GPU."""
-    return isinstance(error, MemoryError) or (
-        isinstance(error, RuntimeError)
-        and any(sign in str(error) for sign in ("allocate memory", "out of memory"))
-    )
 
 
 if __name__ == "__main__":

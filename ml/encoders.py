@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import torch
 from flair.data import Sentence
 from flair.embeddings import TransformerWordEmbeddings
 from huggingface_hub.errors import (
+    EntryNotFoundError,
     GatedRepoError,
     HFValidationError,
     LocalEntryNotFoundError,
     RepositoryNotFoundError,
 )
+from requests import RequestException
 
 from annotator.errors import InputError
+from ml.failures import is_out_of_memory
 from ml.recipes import Recipe
 
 _RESERVED_POSITIONS = 4
@@ -59,9 +61,9 @@ def pretrained(recipe: Recipe) -> Encoder:
     try:
         encoder = Encoder(str(Path(recipe.encoder).expanduser()), recipe)
         encoder.embed(Sentence(["A", "trial"], use_tokenizer=False))
-    except (MemoryError, torch.OutOfMemoryError):
-        raise
     except Exception as error:
+        if is_out_of_memory(error):
+            raise
         # Transformers has no error of its own: what it raises depends on which file is wrong.
         raise InputError(_problem(recipe.encoder, error)) from None
     return encoder
@@ -77,7 +79,7 @@ def _problem(name: str, error: BaseException) -> str:
                 f"The encoder {name!r} is neither a folder nor a model on the Hugging Face hub. "
                 "Check its spelling; for a private model, set HF_TOKEN."
             )
-        if isinstance(cause, LocalEntryNotFoundError):
+        if _is_failed_download(cause):
             return (
                 f"The encoder {name!r} could not be downloaded. Check the connection to the "
                 "Hugging Face hub, name a folder that holds a copy, or use the recipe “offline”."
@@ -88,3 +90,10 @@ def _problem(name: str, error: BaseException) -> str:
         f"The encoder {name!r} cannot be used: {reason}\nIt must be a text encoder such as BERT, "
         "with config.json, a tokeniser and safetensors weights, that needs no code of its own."
     )
+
+
+def _is_failed_download(error: BaseException) -> bool:
+    if isinstance(error, EntryNotFoundError):
+        # The hub answered that a file is missing, unless it could not be asked.
+        return isinstance(error, LocalEntryNotFoundError)
+    return isinstance(error, RequestException)

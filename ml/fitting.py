@@ -80,5 +80,5 @@ def _rate(step: int, total: int) -> float:
 def _has_native_bfloat16() -> bool:
     """Where it is only emulated, it is slower than float32."""
     if flair.device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-import torch
 from safetensors import SafetensorError
 
 from annotator.layer import Entity, Layer
 from annotator.spans import Span
 from annotator.tags import from_tags
 from ml.decoding import Decoded
+from ml.failures import is_out_of_memory
 from ml.network import Network
 from ml.store import MANIFEST, damaged, read_manifest
 from ml.windows import Window, batches, cut_windows
@@ -61,9 +61,9 @@ def load_tagger(folder: Path) -> Tagger:
     """The last two models stay loaded. One that was replaced on disk is loaded anew."""
     try:
         return _load(folder.resolve(), (folder / MANIFEST).stat().st_mtime_ns)
-    except torch.OutOfMemoryError:
-        raise
     except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        if is_out_of_memory(error):
+            raise
         raise damaged(folder, error) from None
 
 

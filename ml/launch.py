@@ -15,7 +15,8 @@ import msgspec
 
 from annotator.errors import InputError
 from ml.availability import require
-from ml.messages import OUT_OF_MEMORY, Crash, OnProgress, Order, Progress, Refusal, Report
+from ml.failures import SAVE_MEMORY
+from ml.messages import Crash, OnProgress, Order, Progress, Refusal, Report
 from ml.recipes import Recipe
 from ml.splits import Example, split_examples
 from ml.store import Manifest, read_manifest, staged
@@ -120,7 +121,7 @@ def _check(failure: Refusal | Crash | None, status: int) -> None:
         raise RuntimeError(f"Training crashed:\n{failure.trace}")
     if status == -signal.SIGKILL:
         raise InputError(
-            f"Training was killed, most likely because the memory ran out. {OUT_OF_MEMORY}"
+            f"Training was killed, most likely because the memory ran out. {SAVE_MEMORY}"
         )
     if status:
         raise RuntimeError(f"Training ended with exit status {status}")

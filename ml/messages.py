@@ -35,7 +35,3 @@ class Crash(Struct, frozen=True, tag=True):
 
 
 Report = Progress | Refusal | Crash
-
-OUT_OF_MEMORY = (
-    "Close other programs, lower batch_size or window in the recipe, or choose a smaller encoder."
-)

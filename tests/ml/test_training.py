@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import shutil
 
 import pytest
@@ -6,7 +8,7 @@ from msgspec.structs import replace
 
 from annotator.errors import InputError
 from annotator.layer import Document, Entity, Layer
-from ml.child import explain
+from ml.failures import explain
 from ml.messages import Order
 from ml.recipes import load_recipe
 from ml.splits import Example, Split
@@ -137,6 +139,10 @@ def test_a_refused_allocation_is_explained_as_lack_of_memory():
     with pytest.raises(RuntimeError) as raised:
         torch.empty(2**60, dtype=torch.uint8)
     assert "lower batch_size" in explain(raised.value).message
+
+
+def test_a_full_disk_is_named():
+    assert "disk is full" in explain(OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))).message
 
 
 def test_a_crash_is_reported_without_the_text_that_it_quotes():
