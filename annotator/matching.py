@@ -11,7 +11,7 @@ from annotator.errors import InputError
 from annotator.spans import Extent
 
 MAX_CANDIDATES = 1_000_000
-"""A thousand entities on one word, in each of two layers."""
+"""Overlapping pairs in one document. It takes some hundreds of entities on one word."""
 
 Content = tuple[Any, ...]
 """What an item is, whatever its id or place in the layer: its position, then its label."""

@@ -16,7 +16,7 @@ from annotator.matching import Candidate, best_matching, overlaps
 from annotator.spans import extent, size
 
 
-class Cluster(Struct, eq=False):
+class Cluster(Struct, eq=False, gc=False):
     """Marks that become one gold entity, and what the rules have said about it so far."""
 
     marks: list[Mark]

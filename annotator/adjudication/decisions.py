@@ -1,16 +1,13 @@
 """People's answers: recording one, finding those that still stand, and applying them."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 from msgspec import structs
 
-from annotator.adjudication.draft import Draft, SourceItem
-from annotator.adjudication.identity import entity_fingerprint, relation_fingerprint
+from annotator.adjudication.draft import Draft
+from annotator.adjudication.identity import SourceItem, items_by_fingerprint
 from annotator.adjudication.records import Decision, Dispute, Outcome, Proposal, Question
 from annotator.errors import InputError
-from annotator.layer import Layer
-from annotator.spans import extent
 
 _Index = dict[str, list[SourceItem]]
 
@@ -47,7 +44,7 @@ def settle(text: str, proposal: Proposal, decisions: Iterable[Decision]) -> Outc
             proposal.gold, questions, {}, len(questions), proposal.fates, proposal.opposites
         )
 
-    index = _by_fingerprint(text, proposal.layers)
+    index = items_by_fingerprint(text, proposal.layers)
     standing, decided = _standing(latest.values(), index)
     draft = Draft(text, proposal)
     # Relations come first, since an attribute may belong to a relation that a person chose.
@@ -73,18 +70,6 @@ def settle(text: str, proposal: Proposal, decisions: Iterable[Decision]) -> Outc
     return Outcome(
         gold, tuple(listed), answers, len(listed) - len(answers), draft.all_fates(), opposites
     )
-
-
-def _by_fingerprint(text: str, layers: dict[str, Layer]) -> _Index:
-    index: _Index = defaultdict(list)
-    for annotator, layer in layers.items():
-        keys = {entity.id: (extent(text, entity.spans), entity.label) for entity in layer.entities}
-        for entity in layer.entities:
-            index[entity_fingerprint(entity, keys[entity.id])].append((annotator, entity))
-        for relation in layer.relations:
-            ends = keys[relation.source], keys[relation.target]
-            index[relation_fingerprint(relation, *ends)].append((annotator, relation))
-    return index
 
 
 def _items(dispute: Dispute, index: _Index) -> list[SourceItem]:

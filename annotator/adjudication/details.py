@@ -6,13 +6,14 @@ from typing import TypeVar
 
 from msgspec import structs
 
+from annotator.adjudication.identity import SourceItem
 from annotator.layer import Attributes, Concept, Entity, Relation
 
 Item = TypeVar("Item", Entity, Relation)
 
 
-def carry_details(items: Iterable[tuple[str, Entity | Relation]]) -> bool:
-    """Whether any of the items, each with its annotator, has more than a label and a place."""
+def carry_details(items: Iterable[SourceItem]) -> bool:
+    """Whether any of the items has more than a label and a place."""
     for _, item in items:
         if item.attributes or item.notes or item.flagged:
             return True

@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from msgspec import structs
 
-from annotator.adjudication.identity import digest, relation_id
+from annotator.adjudication.identity import SourceItem, digest, relation_id
 from annotator.adjudication.records import (
     ChosenEnd,
     ChosenRelation,
@@ -19,9 +19,6 @@ from annotator.adjudication.records import (
 )
 from annotator.layer import Entity, Layer, Relation
 from annotator.spans import extent
-
-SourceItem = tuple[str, Entity | Relation]
-"""An item with the name of its annotator."""
 
 _ItemKey = tuple[str, str]
 
@@ -106,7 +103,7 @@ class Draft:
         for annotator, item in items:
             by_label[item.label][annotator, item.id] = None
             id = self.fates[annotator, item.id].gold
-            if id is not None and self.relations[id].origin == "rule":
+            if id in self.relations and self.relations[id].origin == "rule":
                 removed[item.label] = self._remove(id)
                 by_label[item.label] |= dict.fromkeys(self.behind.pop(id))
         for keys in by_label.values():

@@ -7,12 +7,10 @@ from annotator.adjudication.clusters import Cluster, Homes, move
 from annotator.adjudication.frequencies import Frequencies
 from annotator.adjudication.identity import EntityKey
 from annotator.adjudication.marks import Link
-from annotator.adjudication.rules import Ruling
+from annotator.adjudication.rules import DUPLICATE, PAIR, Ruling
 from annotator.schema import Schema
 from annotator.spans import size
 
-_PAIR = Ruling("pair")
-_DUPLICATE = Ruling("duplicate")
 _ONE_SIDED = Ruling("one-sided entity")
 _ALL_INVALID = Ruling("one-sided entity", "all its relations are invalid")
 
@@ -91,7 +89,7 @@ def _unite_identical(clusters: list[Cluster], homes: Homes) -> list[Cluster]:
         first = distinct.setdefault((cluster.longest.extent, cluster.label), cluster)
         if first is not cluster:
             move(cluster, first, homes)
-            first.rulings = tuple(dict.fromkeys([*first.rulings, *cluster.rulings, _DUPLICATE]))
+            first.rulings = tuple(dict.fromkeys([*first.rulings, *cluster.rulings, DUPLICATE]))
     return [distinct[key] for key in sorted(distinct)]
 
 
@@ -103,4 +101,7 @@ def _keep_or_drop(cluster: Cluster, links: list[Link], min_votes: int) -> None:
         cluster.dropped = not rules.one_sided_entity(links)
         cluster.rulings = (_ALL_INVALID if cluster.dropped else _ONE_SIDED,)
     elif not cluster.rulings:
-        cluster.rulings = (_PAIR,)
+        cluster.rulings = (PAIR,)
+    for mark in cluster.marks:
+        if len(mark.entities) > len(mark.annotators) and not cluster.dropped:
+            cluster.rulings += (DUPLICATE,)

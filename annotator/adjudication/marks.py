@@ -11,7 +11,7 @@ from annotator.schema import Schema
 from annotator.spans import Extent, Span, extent, size
 
 
-class Mark(Struct, eq=False):
+class Mark(Struct, eq=False, gc=False):
     """A label on an extent, with every annotator's entities that say just that."""
 
     extent: Extent
@@ -33,7 +33,7 @@ class Mark(Struct, eq=False):
         return spans
 
 
-class Link(Struct, eq=False):
+class Link(Struct, eq=False, gc=False):
     """One annotator's relation, between marks."""
 
     annotator: str

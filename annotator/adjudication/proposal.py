@@ -6,7 +6,7 @@ from annotator.adjudication.clusters import Cluster, cluster_marks, merging_orde
 from annotator.adjudication.details import carry_details, with_details
 from annotator.adjudication.entities import judge_entities
 from annotator.adjudication.frequencies import Frequencies
-from annotator.adjudication.identity import entity_fingerprint, entity_id, relation_id
+from annotator.adjudication.identity import SourceItem, entity_fingerprint, entity_id, relation_id
 from annotator.adjudication.marks import Link, read_layers
 from annotator.adjudication.questions import (
     Source,
@@ -18,7 +18,7 @@ from annotator.adjudication.questions import (
 )
 from annotator.adjudication.records import Dispute, Fate, FateOutcome, Proposal
 from annotator.adjudication.relations import Verdict, judge_pair
-from annotator.adjudication.rules import Ruling
+from annotator.adjudication.rules import DUPLICATE, Ruling
 from annotator.layer import Entity, Layer, Relation
 from annotator.schema import Schema
 
@@ -122,7 +122,9 @@ class _Writer:
             self.relations.append(relation)
             if verdict.beat_opposite:
                 self.opposites.append(id)
-            self._record_kept(items, id, (verdict.ruling,), disputes)
+            repeated = len({link.annotator for link in alike}) < len(alike)
+            rulings = (verdict.ruling, DUPLICATE) if repeated else (verdict.ruling,)
+            self._record_kept(items, id, rulings, disputes)
         self._note_possible(list(by_label), source, target)
 
     def _ask(self, links: list[Link], labels: list[str], source: Entity, target: Entity) -> None:
@@ -148,7 +150,7 @@ class _Writer:
 
     def _record_kept(
         self,
-        items: Sequence[tuple[str, Entity | Relation]],
+        items: Sequence[SourceItem],
         gold: str,
         rulings: tuple[Ruling, ...],
         disputes: list[Dispute] | None,
@@ -167,7 +169,7 @@ class _Writer:
 
     def _record(
         self,
-        items: Sequence[tuple[str, Entity | Relation]],
+        items: Sequence[SourceItem],
         outcome: FateOutcome,
         rulings: tuple[Ruling, ...],
         gold: str | None = None,

@@ -9,10 +9,9 @@ from annotator.adjudication import rules
 from annotator.adjudication.clusters import Cluster
 from annotator.adjudication.frequencies import Frequencies
 from annotator.adjudication.marks import Link
-from annotator.adjudication.rules import Ruling, Votes
+from annotator.adjudication.rules import PAIR, Ruling, Votes
 from annotator.schema import Schema
 
-_PAIR = Ruling("pair")
 _ONE_SIDED = Ruling("one-sided relation")
 
 
@@ -59,7 +58,7 @@ def judge_pair(
     elif len(valid) > 1:
         verdicts |= _choose_one(valid, votes, schema, frequencies)
     elif valid:
-        verdicts[valid[0]] = Verdict("keep", Ruling("valid relation") if verdicts else _PAIR)
+        verdicts[valid[0]] = Verdict("keep", Ruling("valid relation") if verdicts else PAIR)
     return verdicts
 
 
@@ -78,7 +77,7 @@ def _keep_each(
         if too_few := rules.minimum_votes(len(votes[label]), min_votes):
             verdicts[label] = Verdict("drop", too_few)
         else:
-            verdicts[label] = Verdict("keep", _PAIR if len(votes[label]) > 1 else _ONE_SIDED)
+            verdicts[label] = Verdict("keep", PAIR if len(votes[label]) > 1 else _ONE_SIDED)
     for labels in combinations(valid, 2):
         standing = all(verdicts[label].action == "keep" for label in labels)
         if standing and rules.opposite_relations(*labels, votes, schema):

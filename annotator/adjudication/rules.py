@@ -35,9 +35,13 @@ Votes = Mapping[str, set[str]]
 """The annotators who chose each label."""
 
 
-class Ruling(Struct, frozen=True, order=True, gc=False):
+class Ruling(Struct, frozen=True, gc=False):
     rule: str
     reason: str = ""
+
+
+PAIR = Ruling("pair")
+DUPLICATE = Ruling("duplicate")
 
 
 def longest_span(marks: Iterable[Mark]) -> Mark:
