@@ -80,9 +80,7 @@ export class Canvas implements CanvasHandle, Stage {
   private copy(event: ClipboardEvent): void {
     const { sheet, scene } = this;
     const selection = nativeSelection(sheet);
-    const isInField = event.target instanceof Element && event.target.matches("input, textarea");
-    const isElsewhere = isInField ? hasSelectedText(event.target) : !getSelection()?.isCollapsed;
-    if (!selection && isElsewhere) return;
+    if (!selection && isCopyingOtherText(event.target)) return;
     const entity = sheet.contents.entities.get(scene.selected ?? "");
     const spans = selection ? [selection] : scene.pending?.length ? scene.pending : entity?.spans;
     if (!spans) return;
@@ -126,7 +124,7 @@ export class Canvas implements CanvasHandle, Stage {
   }
 }
 
-function hasSelectedText(target: EventTarget | null): boolean {
-  const field = target as HTMLInputElement;
-  return field.selectionStart !== field.selectionEnd;
+function isCopyingOtherText(target: EventTarget | null): boolean {
+  const isField = target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
+  return isField ? target.selectionStart !== target.selectionEnd : !getSelection()?.isCollapsed;
 }

@@ -37,7 +37,9 @@ export class RubberBand {
     const [from, to] = ends?.map((end) => this.locate(end)) ?? [];
     if (!from || !to) return this.element.remove();
     const lift = LABEL_HEIGHT + Math.min(24, Math.abs(to[0] - from[0]) / 10);
-    const bend: Point = [(from[0] + to[0]) / 2, Math.min(from[1], to[1]) - lift];
+    // A curve that goes straight down bows to the side, so as to clear its own chip.
+    const bow = to[1] > from[1] ? Math.max(0, 80 - Math.abs(to[0] - from[0])) : 0;
+    const bend: Point = [(from[0] + to[0]) / 2 + bow, Math.min(from[1], to[1]) - lift];
     this.element.replaceChildren(
       svg("path", styles.line, `M${from.join()}Q${bend.join()} ${to.join()}`),
       svg("path", styles.arrow, arrowhead(bend, to)),

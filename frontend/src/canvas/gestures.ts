@@ -2,7 +2,7 @@
 
 import type { EndName } from "../text/routes";
 import type { Span } from "../text/offsets";
-import { withFragment } from "../text/segments";
+import { merged } from "../text/segments";
 import { snapToGraphemes, snapToWords } from "../text/words";
 import type { Feedback } from "./marks";
 import { entityAt, nativeSelection, textAt } from "./places";
@@ -75,7 +75,7 @@ function boundaryDrag(stage: Stage, id: string, press: MouseEvent): Drag {
     const moved: Span = handle === "start" ? [whole[0], end] : [start, whole[1]];
     const drop = () => {
       if (moved[0] === start && moved[1] === end) return;
-      stage.events.onMoveBoundary?.(id, withFragment(spans, Number(fragment), moved));
+      stage.events.onMoveBoundary?.(id, merged(spans.with(Number(fragment), moved)));
     };
     return { feedback: { preview: moved }, drop };
   };
@@ -148,6 +148,8 @@ function follow(stage: Stage, press: MouseEvent, destroyed: AbortSignal): void {
     if (dragging) stage.showFeedback({});
   };
   const move = (event: MouseEvent) => {
+    // A menu or another window can take the release.
+    if (!event.buttons) return finish();
     last = event;
     dragging ||= Math.hypot(event.x - press.x, event.y - press.y) >= DRAG_THRESHOLD;
     if (drag && dragging) element.dataset.dragging = pressed.handle ?? (pressed.item ? "link" : "");

@@ -46,8 +46,8 @@ function endHandles({ layout }: Block, id: string): HTMLElement[] {
     .flatMap(({ points, stub }) =>
       (stub ? [stub] : (["source", "target"] as const)).map((name) => {
         const [end, next] = name === "source" ? points : points.toReversed();
-        // The target's sits past the arrowhead, so that the direction still shows.
-        return handle(name, ...stepTowards(end!, next!, name === "target" ? -2 : 0));
+        // On the wire, so that the chip and the arrowhead still show.
+        return handle(name, ...stepTowards(end!, next!, name === "target" ? 9 : 4));
       }),
     );
 }

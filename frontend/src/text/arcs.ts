@@ -35,8 +35,9 @@ function take(band: Band, ports: Port[], wire: Stretch, route: Route): Route {
 
 /** Up to a new row on top. In a tall band the middle rows are full, and skipping them is faster. */
 function rowsToTry(band: Band, lowest: number): number[] {
-  const rows = Array.from({ length: band.height + 1 - lowest }, (_, index) => lowest + index);
-  return rows.length > 8 ? [...rows.slice(0, 5), ...rows.slice(-3)] : rows;
+  const count = band.height + 1 - lowest;
+  const skipped = Math.max(0, count - 8);
+  return Array.from({ length: count - skipped }, (_, i) => lowest + i + (i < 5 ? 0 : skipped));
 }
 
 function labelOn(band: Band, row: number, wire: Stretch, width: number): Stretch | null {

@@ -23,6 +23,8 @@ interface Row {
 
 const LABEL_GAP = 3;
 const RISER_GAP = 6;
+/** A riser is tracked this far up. Above that it may pass behind labels, and time stays linear. */
+const TRACKED_ROWS = 64;
 const EMPTY: Row = { chips: [], labels: [], wires: [], risers: [] };
 
 /** What it costs a reader to follow a wire across another, or along it. In pixels of detour. */
@@ -74,7 +76,7 @@ export class Band {
     const isClose = (other: Riser) => Math.abs(other.x - x) < RISER_GAP;
     const close = this.drops.filter((drop) => drop.low <= high && isClose(drop));
     let cost = 0;
-    for (let row = low; row <= high && row < this.rows.length; row++) {
+    for (let row = low; row <= Math.min(high, low + TRACKED_ROWS, this.height - 1); row++) {
       const { labels, wires, risers } = this.rows[row]!;
       if (labels.some((label) => overlap(label, column))) return Infinity;
       if (wires.some((wire) => contains(wire, x))) cost += COST.crossing;
@@ -120,10 +122,12 @@ export class Band {
 
   takeRiser(riser: Riser): void {
     const add = (risers: Riser[]) => {
-      const isKnown = risers.some((other) => other.x === riser.x && other.trunk === riser.trunk);
+      const isKnown = risers.some((other) => isAlike(other, riser) && other.low <= riser.low);
       if (!isKnown) risers.push(riser);
     };
-    if (riser.high === Infinity) this.drops.push(riser);
-    else for (let row = riser.low; row <= riser.high; row++) add(this.grownTo(row).risers);
+    const { low, high } = riser;
+    if (high === Infinity) return add(this.drops);
+    for (let row = low; row <= Math.min(high, low + TRACKED_ROWS); row++)
+      add(this.grownTo(row).risers);
   }
 }

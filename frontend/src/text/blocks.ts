@@ -42,18 +42,20 @@ export function splitIntoBlocks(text: IndexedText): Span[] {
 
 /**
  * Whether the text has a table made of spaces or tabs, which only a fixed-width font keeps aligned:
- * two lines close together in which something starts at the same column after a gap.
+ * two lines close together in which something starts or ends at the same column after a gap.
  */
 export function hasColumns(text: string): boolean {
   const recent: Set<number>[] = [];
   for (const line of text.split(/\r\n|[\r\n]/)) {
     const columns = new Set<number>();
-    for (const gap of line.matchAll(/(?<=\S)(?:[ \t]{2,}|\t)(?=\S)/g)) {
+    for (const gap of line.matchAll(/(?<=\S)(?:[ \t]{2,}|\t)(?=(\S+))/g)) {
       if (gap[0] === "  " && /[.!?]/.test(line[gap.index - 1]!)) continue;
       // Tabs align whatever came before them, so they all count as one column.
-      const column = gap[0].includes("\t") ? -1 : gap.index + gap[0].length;
-      if (recent.some((earlier) => earlier.has(column))) return true;
-      columns.add(column);
+      const start = gap.index + gap[0].length;
+      for (const column of gap[0].includes("\t") ? [-1] : [start, start + gap[1]!.length]) {
+        if (recent.some((earlier) => earlier.has(column))) return true;
+        columns.add(column);
+      }
     }
     if (recent.push(columns) > 3) recent.shift();
   }

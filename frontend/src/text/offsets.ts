@@ -1,5 +1,4 @@
 import { countWhile } from "./lists";
-export { countWhile };
 
 /** Code points, end exclusive. Every offset outside this module is one of these. */
 export type Span = readonly [start: number, end: number];

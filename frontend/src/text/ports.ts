@@ -103,13 +103,15 @@ function allPorts(end: End, { row, towards, plumb }: Heading): Port[] {
 
 export function portsOf(band: Band, end: End, heading: Heading): Port[] {
   const all = allPorts(end, heading);
-  const free = all
-    .map(({ cost, ...port }) => {
-      if (port.riser) cost += band.riserCost(port.riser);
-      if (port.riser && port.run) cost += band.wireCost(port.riser.low, port.run);
-      return { ...port, cost };
-    })
-    .filter(({ cost }) => cost < Infinity);
+  const free: Port[] = [];
+  for (const port of all) {
+    const { riser, run } = port;
+    const cost =
+      (riser ? band.riserCost(riser) : 0) + (riser && run ? band.wireCost(riser.low, run) : 0);
+    if (cost === Infinity) continue;
+    port.cost += cost;
+    free.push(port);
+  }
   return free.length || !heading.insist ? free : all.filter(({ run }) => !run);
 }
 

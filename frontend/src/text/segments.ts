@@ -55,10 +55,10 @@ export function joinBoxes(boxes: readonly Box[]): Box[] {
   return joined;
 }
 
-/** The fragments in order after one is replaced, with those that overlap or touch joined. */
-export function withFragment(spans: readonly Span[], index: number, fragment: Span): Span[] {
+/** The same positions in order, with spans that overlap or touch joined. */
+export function merged(spans: readonly Span[]): [number, number][] {
   const joined: [number, number][] = [];
-  for (const [start, end] of spans.with(index, fragment).sort((a, b) => a[0] - b[0])) {
+  for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
     const last = joined.at(-1);
     if (last && start <= last[1]) last[1] = Math.max(last[1], end);
     else joined.push([start, end]);

@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+
+import { IndexedText, type Span } from "../text/offsets";
+import { Contents } from "./contents";
+import type { SceneEntity } from "./scene";
+
+const TEXT = new IndexedText("💊 aspirin\nno news\nvery severe shortness of breath");
+const BLOCKS: Span[] = [
+  [0, 10],
+  [10, 18],
+  [18, 49],
+];
+const drug: SceneEntity = { id: "drug", label: "Drug", spans: [[2, 9]] };
+const ade: SceneEntity = { id: "ade", label: "ADE", spans: [[18, 49]] };
+const link = { id: "link", label: "ADE-Drug", source: "ade", target: "drug" };
+
+const contentsOf = (...entities: SceneEntity[]) =>
+  new Contents(TEXT, BLOCKS, { entities, relations: [link] });
+
+test("a relation is in the blocks of its two ends, and not in those between", () => {
+  const contents = contentsOf(drug, ade);
+  expect([0, 1, 2].map((block) => contents.of(block).relations.length)).toEqual([1, 0, 1]);
+});
+
+test("an entity is in every block that it touches", () => {
+  const contents = contentsOf({ ...drug, spans: [[2, 18]] });
+  expect([0, 1, 2].map((block) => contents.of(block).entities.length)).toEqual([1, 1, 0]);
+});
+
+test("a relation that lacks an end is left out", () => {
+  expect(contentsOf(drug).of(0).relations).toEqual([]);
+});
+
+test("a stub names the words at the far end, and which way they are", () => {
+  expect(contentsOf(drug, ade).of(0).relations[0]!.stubs).toEqual({
+    source: [{ name: "ADE-Drug" }, { icon: "up" }, { detail: "aspirin" }],
+    target: [{ name: "ADE-Drug" }, { icon: "down" }, { detail: "very severe shor…" }],
+  });
+});
+
+test("an entity is joined to its relations and their other ends", () => {
+  expect(contentsOf(drug, ade).joinedTo("drug")).toEqual(new Set(["link", "ade"]));
+});
