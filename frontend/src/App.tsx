@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { Route, Switch } from "wouter";
 import { projectQuery, queryClient, sessionQuery, workQuery } from "./api/queries";
 import type { User } from "./api/types";
@@ -24,8 +25,17 @@ export function preload(path: string): void {
 }
 
 export function App() {
+  const query = useQuery(sessionQuery);
+  const userId = query.data?.user?.id;
+
+  // Edits left by a closed tab or an expired sign-in are sent from whichever page opens next.
+  useEffect(() => {
+    if (userId === undefined) return;
+    void import("./editor/saving/outboxes").then(({ outboxOf }) => outboxOf(userId));
+  }, [userId]);
+
   return (
-    <Loaded query={useQuery(sessionQuery)}>
+    <Loaded query={query}>
       {(session) => (
         <Switch key={session.user?.id}>
           {session.user && (

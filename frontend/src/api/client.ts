@@ -1,5 +1,6 @@
 import createClient from "openapi-fetch";
-import type { paths } from "./types";
+import type { paths } from "./generated";
+import type { Span } from "./types";
 
 /** A refusal by the server, or with status 0, no answer at all. The message is meant for users. */
 export class ApiError extends Error {
@@ -19,8 +20,12 @@ function messageOf(status: number, body: unknown): string {
   return `The server could not answer (error ${status}). Its log has the cause.`;
 }
 
-export function csrfToken(): string {
-  return /(?:^|; )csrftoken=([^;]*)/.exec(document.cookie)?.[1] ?? "";
+/** Whom this tab takes to be signed in. Another tab can change who really is. */
+export const identity: { user?: number; expired: boolean } = { expired: false };
+
+export function ownHeaders(): Record<string, string> {
+  const csrf = { "X-CSRFToken": /(?:^|; )csrftoken=([^;]*)/.exec(document.cookie)?.[1] ?? "" };
+  return identity.user === undefined ? csrf : { ...csrf, "X-Twinmark-User": `${identity.user}` };
 }
 
 /** Emits "lost" whenever the server says that nobody is signed in. */
@@ -30,7 +35,9 @@ export const api = createClient<paths>();
 
 api.use({
   onRequest({ request }) {
-    if (request.method !== "GET") request.headers.set("X-CSRFToken", csrfToken());
+    for (const [name, value] of Object.entries(ownHeaders())) {
+      if (!request.headers.has(name)) request.headers.set(name, value);
+    }
   },
   onResponse({ response }) {
     if (response.status === 401) sessionEvents.dispatchEvent(new Event("lost"));
@@ -38,11 +45,19 @@ api.use({
   onError: () => new ApiError(0),
 });
 
+/** openapi-fetch widens every tuple of an answer to an array. This narrows spans again. */
+type WithSpans<Data> = { [Key in keyof Data]: Key extends "spans" ? Span[] : WithSpans<Data[Key]> };
+
 /** The data of an answer, or an `ApiError`. */
 export async function unwrap<Data>(
   request: Promise<{ data?: Data; error?: unknown; response: Response }>,
-): Promise<Data> {
+): Promise<WithSpans<Data>> {
   const { data, error, response } = await request;
   if (!response.ok) throw new ApiError(response.status, error);
-  return data as Data;
+  return data as WithSpans<Data>;
+}
+
+/** The options of a request whose path names only a project. */
+export function inProject(project: number) {
+  return { params: { path: { project } } };
 }

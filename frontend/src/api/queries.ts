@@ -1,7 +1,7 @@
 /** The cache, and the queries that the editor's route needs. */
 
 import { QueryClient, queryOptions } from "@tanstack/react-query";
-import { api, ApiError, sessionEvents, unwrap } from "./client";
+import { api, ApiError, identity, inProject, sessionEvents, unwrap } from "./client";
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -15,9 +15,27 @@ export const queryClient = new QueryClient({
 
 export const sessionQuery = queryOptions({
   queryKey: ["session"],
-  queryFn: () => unwrap(api.GET("/api/session")),
+  queryFn: async () => {
+    const isFirst = queryClient.getQueryData(["session"]) === undefined;
+    const session = await unwrap(api.GET("/api/session"));
+    // Annotators are blind to each other, so nothing cached may outlive its user.
+    if (!isFirst && session.user?.id !== identity.user) {
+      queryClient.removeQueries({ queryKey: ["projects"] });
+      identity.expired = !session.user;
+    }
+    identity.user = session.user?.id;
+    return session;
+  },
   staleTime: 10_000,
 });
+
+export function refreshSession(): Promise<void> {
+  return queryClient.refetchQueries(sessionQuery);
+}
+
+export function refreshProject(project: number): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey: ["projects", project] });
+}
 
 sessionEvents.addEventListener("lost", () => {
   void queryClient.refetchQueries(sessionQuery, { cancelRefetch: false });
@@ -27,15 +45,14 @@ sessionEvents.addEventListener("lost", () => {
 export const projectQuery = (project: number) =>
   queryOptions({
     queryKey: ["projects", project],
-    queryFn: () => unwrap(api.GET("/api/projects/{project}", { params: { path: { project } } })),
+    queryFn: () => unwrap(api.GET("/api/projects/{project}", inProject(project))),
     staleTime: 10_000,
   });
 
 export const queueQuery = (project: number) =>
   queryOptions({
     queryKey: ["projects", project, "queue"],
-    queryFn: () =>
-      unwrap(api.GET("/api/projects/{project}/queue", { params: { path: { project } } })),
+    queryFn: () => unwrap(api.GET("/api/projects/{project}/queue", inProject(project))),
   });
 
 export const workQuery = (project: number, document: number) =>

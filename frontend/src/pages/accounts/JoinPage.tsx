@@ -1,0 +1,81 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, unwrap } from "../../api/client";
+import type { Session } from "../../api/types";
+import { Button, ButtonLink } from "../../ui/Button";
+import { ErrorNotice } from "../../ui/Notice";
+import { Loading } from "../../ui/states";
+import { pathOf } from "../paths";
+import { ROLES } from "../roles";
+import { Credentials } from "./Credentials";
+import { Entrance } from "./Entrance";
+import { SignInForm } from "./SignInPage";
+
+export function JoinPage({ session, token }: { session: Session; token: string }) {
+  const params = { path: { token } };
+  const { data: invitation, error } = useQuery({
+    queryKey: ["invitations", token],
+    queryFn: () => unwrap(api.GET("/api/invitations/{token}", { params })),
+    staleTime: Infinity,
+  });
+  const join = useMutation({
+    mutationFn: (body: { username?: string; password?: string }) =>
+      unwrap(api.POST("/api/invitations/{token}", { params, body })),
+    // Replacing the page takes the used link out of the history.
+    onSuccess: ({ project }) => location.replace(project === null ? "/" : pathOf({ id: project })),
+  });
+  const user = session.user?.is_demo ? null : session.user;
+  const [isNew, setIsNew] = useState(!user);
+
+  if (!invitation) {
+    return (
+      <Entrance title="Invitation">
+        {error ? (
+          <>
+            <ErrorNotice error={error} />
+            <ButtonLink href="/">Go to the start page</ButtonLink>
+          </>
+        ) : (
+          <Loading />
+        )}
+      </Entrance>
+    );
+  }
+  if (invitation.project === null) {
+    return (
+      <Entrance title="Create the administrator">
+        <p className="muted">
+          This account manages every project on this server. The link works once.
+        </p>
+        <Credentials isNew action="Create account" mutation={join} />
+      </Entrance>
+    );
+  }
+  return (
+    <Entrance title={`Join ${invitation.project}`}>
+      <p className="muted">
+        You are invited as <strong>{invitation.role}</strong>. {ROLES[invitation.role]}
+      </p>
+      {isNew ? (
+        <Credentials isNew action="Create account and join" mutation={join} />
+      ) : user ? (
+        <>
+          <ErrorNotice error={join.error} />
+          <Button
+            variant="primary"
+            size="large"
+            busy={join.isPending}
+            onClick={() => join.mutate({})}
+          >
+            Join as {user.username}
+          </Button>
+        </>
+      ) : (
+        <SignInForm />
+      )}
+      <Button variant="ghost" onClick={() => setIsNew(!isNew)}>
+        {isNew ? "I have an account" : "Create a new account instead"}
+      </Button>
+    </Entrance>
+  );
+}

@@ -1,0 +1,21 @@
+/** The seven ways in which two items can count as the same, from strict to lenient. */
+
+export interface Mode {
+  name: string;
+  kind: "entities" | "relations";
+  title: string;
+}
+
+export const MODES: Mode[] = [
+  { name: "S1T1", kind: "entities", title: "Same span, same label" },
+  { name: "S0T1", kind: "entities", title: "Overlapping span, same label" },
+  { name: "S0T0", kind: "entities", title: "Overlapping span, any label" },
+  { name: "R1S1T1", kind: "relations", title: "Same relation; ends have the same span and label" },
+  {
+    name: "R1S0T1",
+    kind: "relations",
+    title: "Same relation; ends overlap and have the same label",
+  },
+  { name: "R1S0T0", kind: "relations", title: "Same relation; ends overlap" },
+  { name: "R0S0T0", kind: "relations", title: "Any relation, either direction; ends overlap" },
+];

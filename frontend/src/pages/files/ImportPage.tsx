@@ -1,0 +1,142 @@
+import { useQuery } from "@tanstack/react-query";
+import { useId, useState } from "react";
+import type { Job, Project } from "../../api/types";
+import { upload } from "../../api/upload";
+import { Button } from "../../ui/Button";
+import { Card } from "../../ui/Card";
+import { Choice } from "../../ui/Choice";
+import { Checkbox, Field, Input, Select } from "../../ui/Field";
+import { Form } from "../../ui/Form";
+import { percent } from "../../ui/format";
+import { ErrorNotice } from "../../ui/Notice";
+import { Columns, Page, Row } from "../../ui/Page";
+import { JobCard } from "../jobs/JobCard";
+import { useJob } from "../jobs/jobs";
+import { authorsQuery, membersQuery } from "../queries";
+import { FilePicker } from "./FilePicker";
+import type { Picked } from "./picked";
+
+const PURPOSES = [
+  { value: "documents", label: "Documents", description: "Texts for your annotators to work on." },
+  {
+    value: "annotator",
+    label: "One annotator’s work",
+    description: "To compare with others and merge into gold.",
+  },
+  { value: "gold", label: "Gold", description: "Finished annotations, to train on or export." },
+] as const;
+
+const FORMATS = {
+  "": "Recognise it from the files",
+  text: "Plain text",
+  brat: "brat standoff",
+  jsonl: "Twinmark’s JSONL",
+  bear: "BEAR’s JSONL",
+};
+
+export function ImportPage({ project }: { project: Project }) {
+  const [picked, setPicked] = useState<Picked>(new Map());
+  const [purpose, setPurpose] = useState<(typeof PURPOSES)[number]["value"]>("documents");
+  const [annotator, setAnnotator] = useState("");
+  const [format, setFormat] = useState("");
+  const [replace, setReplace] = useState(false);
+  const [sent, setSent] = useState(0);
+
+  const { start, job, busy } = useJob(project, "import", async () => {
+    const form = new FormData();
+    for (const [path, file] of picked) {
+      form.append("files", file);
+      form.append("paths", path);
+    }
+    if (format) form.set("format", format);
+    if (purpose === "documents") {
+      form.set("documents_only", "true");
+    } else {
+      form.set("layer", purpose === "gold" ? "gold" : annotator);
+      form.set("replace", `${replace}`);
+    }
+    setSent(0);
+    const started = await upload<Job>(`/api/projects/${project.id}/imports`, form, setSent);
+    setPicked(new Map());
+    return started;
+  });
+
+  return (
+    <Page
+      title="Import"
+      intro="An import is stored whole or not at all. Documents that the project has already are matched by their id, which for a text file is its name."
+    >
+      <Form onSubmit={start.mutate}>
+        <Card>
+          <FilePicker picked={picked} onChange={setPicked} />
+          <Choice label="Import as" options={PURPOSES} value={purpose} onChange={setPurpose} />
+          <Columns>
+            {purpose === "annotator" && (
+              <AnnotatorField project={project} value={annotator} onChange={setAnnotator} />
+            )}
+            <Field label="Format">
+              <Select value={format} onChange={(event) => setFormat(event.target.value)}>
+                {Object.entries(FORMATS).map(([value, title]) => (
+                  <option key={value} value={value}>
+                    {title}
+                  </option>
+                ))}
+              </Select>
+            </Field>
+          </Columns>
+          {purpose !== "documents" && (
+            <Checkbox
+              label="Replace work in this layer that was done in Twinmark"
+              checked={replace}
+              onChange={(event) => setReplace(event.target.checked)}
+            />
+          )}
+          <ErrorNotice error={start.error} />
+          <Row>
+            <Button type="submit" variant="primary" disabled={picked.size === 0} busy={busy}>
+              Import
+            </Button>
+            {start.isPending && <span className="muted">Uploading · {percent(sent)}</span>}
+          </Row>
+        </Card>
+      </Form>
+      <JobCard project={project} job={job} />
+    </Page>
+  );
+}
+
+function AnnotatorField({
+  project,
+  value,
+  onChange,
+}: {
+  project: Project;
+  value: string;
+  onChange: (name: string) => void;
+}) {
+  const list = useId();
+  const authors = useQuery(authorsQuery(project.id)).data ?? [];
+  const members = useQuery(membersQuery(project.id)).data ?? [];
+  const names = new Set([
+    ...authors.filter(({ kind }) => kind === "annotator").map(({ name }) => name),
+    ...members.map(({ username }) => username),
+  ]);
+  return (
+    <Field
+      label="Annotator’s name"
+      hint="Any name. A member’s username makes it that member’s own work."
+    >
+      <Input
+        required
+        list={list}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+      />
+      <datalist id={list}>
+        {[...names].map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+    </Field>
+  );
+}

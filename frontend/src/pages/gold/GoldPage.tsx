@@ -1,0 +1,115 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, inProject, unwrap } from "../../api/client";
+import type { GoldSummary, Project } from "../../api/types";
+import { Button } from "../../ui/Button";
+import { Card } from "../../ui/Card";
+import { Figure, Figures } from "../../ui/Figures";
+import { count, counted } from "../../ui/format";
+import { GoldIcon, PlayIcon } from "../../ui/icons";
+import { ErrorNotice } from "../../ui/Notice";
+import { Page } from "../../ui/Page";
+import { Empty, Loaded } from "../../ui/states";
+import { JobCard } from "../jobs/JobCard";
+import { useJob } from "../jobs/jobs";
+import { goldQuery } from "../queries";
+import { GoldQueue } from "./GoldQueue";
+
+export function GoldPage({ project }: { project: Project }) {
+  const query = useQuery(goldQuery(project.id));
+  const { start, job, busy } = useJob(project, "adjudication", (dry_run: boolean) =>
+    unwrap(
+      api.POST("/api/projects/{project}/adjudications", {
+        ...inProject(project.id),
+        body: { dry_run },
+      }),
+    ),
+  );
+  const run = <JobCard project={project} job={job} />;
+
+  return (
+    <Page
+      title="Gold"
+      intro="The rules merge the annotators’ layers and lose as little as they can. What no rule may decide becomes a question. Running them again never undoes an answer."
+      actions={
+        <>
+          <Button
+            disabled={busy}
+            title="See what the rules would do, and change nothing"
+            onClick={() => start.mutate(true)}
+          >
+            Dry run
+          </Button>
+          <Button
+            variant="primary"
+            icon={<PlayIcon />}
+            busy={busy}
+            onClick={() => start.mutate(false)}
+          >
+            Run the rules
+          </Button>
+        </>
+      }
+    >
+      <ErrorNotice error={start.error} />
+      <Loaded query={query}>
+        {(gold) => (
+          <>
+            <Summary gold={gold} />
+            {!start.isIdle && run}
+            {gold.with_gold > gold.imported ? (
+              <GoldQueue project={project} gold={gold} />
+            ) : (
+              start.isIdle && <NothingMerged gold={gold} />
+            )}
+            {start.isIdle && run}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Summary({ gold }: { gold: GoldSummary }) {
+  const imported = gold.imported > 0 ? `, ${count(gold.imported)} imported` : "";
+  return (
+    <Card>
+      <Figures>
+        <Figure
+          label="Ready for the rules"
+          value={gold.ready}
+          note="submitted twice, no gold yet"
+        />
+        <Figure
+          label="With gold"
+          value={gold.with_gold}
+          note={`of ${counted(gold.documents, "document")}${imported}`}
+        />
+        <Figure
+          label="Open questions"
+          value={gold.open_questions}
+          note={`in ${counted(gold.with_open_questions, "document")}`}
+        />
+        <Figure label="Stale" value={gold.stale} note="changed since the rules ran" />
+      </Figures>
+    </Card>
+  );
+}
+
+function NothingMerged({ gold }: { gold: GoldSummary }) {
+  return (
+    <Card>
+      <Empty
+        icon={<GoldIcon size={22} />}
+        title={
+          gold.ready > 0
+            ? `Ready to merge ${counted(gold.ready, "document")}`
+            : "Nothing to merge yet"
+        }
+      >
+        {gold.ready > 0
+          ? "A dry run shows what each rule would keep, merge, drop or leave open, and changes nothing. Run the rules to make gold."
+          : "The rules take documents that two annotators have submitted, and whose gold was not imported."}
+      </Empty>
+    </Card>
+  );
+}

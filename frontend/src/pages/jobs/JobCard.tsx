@@ -1,0 +1,66 @@
+import type {
+  AdjudicationReport,
+  ExportReport,
+  ImportReport,
+  Job,
+  PreannotationReport,
+  Project,
+  TrainingReport,
+} from "../../api/types";
+import { Card } from "../../ui/Card";
+import { Notice } from "../../ui/Notice";
+import { ExportResult, ImportResult } from "../files/results";
+import { RulesResult } from "../gold/RulesResult";
+import { PreannotationResult, TrainingResult } from "../models/results";
+import { CancelButton, JobProgress, JobState, origin } from "./JobParts";
+import { isUnfinished, JOB_TITLES } from "./jobs";
+import { Lines } from "./Lines";
+
+/** A job on the page that starts it: its progress, and then its report or its errors. */
+export function JobCard({ project, job }: { project: Project; job: Job | undefined }) {
+  if (!job) return null;
+  return (
+    <Card
+      title={`Latest ${job.kind === "adjudication" ? "run of the rules" : JOB_TITLES[job.kind].toLowerCase()}`}
+      intro={origin(job)}
+      actions={
+        <>
+          <JobState job={job} />
+          {isUnfinished(job) && <CancelButton project={project} job={job} />}
+        </>
+      }
+    >
+      <JobOutcome project={project} job={job} />
+    </Card>
+  );
+}
+
+export function JobOutcome({ project, job }: { project: Project; job: Job }) {
+  if (isUnfinished(job)) return <JobProgress job={job} />;
+  if (job.state === "cancelled") return <p className="muted">It was stopped before the end.</p>;
+  if (job.state === "failed") {
+    if (job.kind !== "import") return <Notice tone="danger">{job.error}</Notice>;
+    return (
+      <>
+        <Notice tone="danger">
+          Nothing was imported. Correct what is listed here, and import again.
+        </Notice>
+        <Lines label="Errors" lines={job.error.split("\n")} />
+      </>
+    );
+  }
+  switch (job.kind) {
+    case "import":
+      return <ImportResult project={project} report={job.result as ImportReport} />;
+    case "export":
+      return <ExportResult project={project} job={job} report={job.result as ExportReport} />;
+    case "adjudication":
+      return <RulesResult project={project} report={job.result as AdjudicationReport} />;
+    case "training":
+      return <TrainingResult report={job.result as TrainingReport} />;
+    case "preannotation":
+      return <PreannotationResult project={project} report={job.result as PreannotationReport} />;
+    case "agreement":
+      return <p>The agreement scores were brought up to date.</p>;
+  }
+}

@@ -1,0 +1,24 @@
+import type { ReactNode } from "react";
+import styles from "./Lead.module.css";
+
+/** The one thing to do next. */
+export function Lead({
+  title,
+  action,
+  children,
+}: {
+  title: string;
+  action?: ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <section className={styles.lead} aria-label="Next step">
+      <div>
+        <small>Next step</small>
+        <h2>{title}</h2>
+        <p>{children}</p>
+      </div>
+      {action}
+    </section>
+  );
+}

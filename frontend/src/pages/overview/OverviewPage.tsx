@@ -1,0 +1,35 @@
+import type { Project, User } from "../../api/types";
+import { Card } from "../../ui/Card";
+import { Page } from "../../ui/Page";
+import { SchemaLabels } from "../projects/SchemaLabels";
+import { hasRole } from "../roles";
+import { Guideline } from "./Guideline";
+import { OwnProgress } from "./OwnProgress";
+import { StudyProgress } from "./StudyProgress";
+
+export function OverviewPage({ project, user }: { project: Project; user: User }) {
+  const { schema } = project;
+  return (
+    <Page title={project.name} intro={project.description}>
+      {hasRole(project, "adjudicator") ? (
+        <StudyProgress project={project} />
+      ) : (
+        <OwnProgress project={project} />
+      )}
+      <Guideline project={project} user={user} />
+      <Card
+        title="Labels"
+        intro={schema.inferred ? "They come from the files that are imported." : schema.description}
+      >
+        {schema.entities?.length ? (
+          <SchemaLabels schema={schema} />
+        ) : (
+          <p className="muted">
+            There are none yet, so nothing can be marked. Import annotated files, as gold or as an
+            annotator’s work.
+          </p>
+        )}
+      </Card>
+    </Page>
+  );
+}

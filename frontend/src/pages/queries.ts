@@ -1,0 +1,30 @@
+/** The queries that several pages share. */
+
+import { queryOptions } from "@tanstack/react-query";
+import { api, inProject, unwrap } from "../api/client";
+
+/** Other people's work changes these numbers while the page is open. */
+const LIVE = { refetchInterval: 15_000 };
+
+export const authorsQuery = (project: number) =>
+  queryOptions({
+    queryKey: ["projects", project, "authors"],
+    queryFn: async () =>
+      (await unwrap(api.GET("/api/projects/{project}/authors", inProject(project)))).authors,
+    ...LIVE,
+  });
+
+export const membersQuery = (project: number) =>
+  queryOptions({
+    queryKey: ["projects", project, "members"],
+    queryFn: async () =>
+      (await unwrap(api.GET("/api/projects/{project}/members", inProject(project)))).members,
+    ...LIVE,
+  });
+
+export const goldQuery = (project: number) =>
+  queryOptions({
+    queryKey: ["projects", project, "gold"],
+    queryFn: () => unwrap(api.GET("/api/projects/{project}/gold", inProject(project))),
+    ...LIVE,
+  });

@@ -1,0 +1,118 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Link, Route, Switch, useLocation } from "wouter";
+import { projectQuery } from "../../api/queries";
+import type { Project, Role, User } from "../../api/types";
+import { ButtonLink } from "../../ui/Button";
+import { deferred } from "../../ui/deferred";
+import { PencilIcon, PeopleIcon } from "../../ui/icons";
+import { Page } from "../../ui/Page";
+import { Empty, ErrorState, Loading } from "../../ui/states";
+import { pathOf } from "../paths";
+import { hasRole } from "../roles";
+import { Frame } from "./Frame";
+import { NotFound } from "./NotFound";
+import styles from "./ProjectPages.module.css";
+import { SECTIONS } from "./sections";
+
+const ReviewPage = deferred("review", () => import("../review/ReviewPage"));
+
+const REVIEW_PATH = /^\/projects\/\d+\/review\/(?<document>\d+)$/;
+
+export function ProjectPages({ id, user }: { id: number; user: User }) {
+  const { data: project, error } = useQuery(projectQuery(id));
+  return (
+    <Frame user={user} project={project}>
+      {project ? (
+        <Routes project={project} user={user} />
+      ) : error ? (
+        <Page title="Project">
+          <ErrorState error={error} action={<ButtonLink href="/">All projects</ButtonLink>} />
+        </Page>
+      ) : (
+        <Loading />
+      )}
+    </Frame>
+  );
+}
+
+function Routes({ project, user }: { project: Project; user: User }) {
+  return (
+    <Switch>
+      <Route path={REVIEW_PATH}>
+        {({ document }) => (
+          <Guard project={project} role="adjudicator">
+            <ReviewPage key={document} project={project} documentId={Number(document)} />
+          </Guard>
+        )}
+      </Route>
+      <Route>
+        <div className={styles.layout}>
+          <Sidebar project={project} />
+          <Switch>
+            {Object.values(SECTIONS)
+              .flat()
+              .map(({ path, role, Page }) => (
+                <Route key={path} path={pathOf(project) + path}>
+                  <Guard project={project} role={role}>
+                    <Page project={project} user={user} />
+                  </Guard>
+                </Route>
+              ))}
+            <Route component={NotFound} />
+          </Switch>
+        </div>
+      </Route>
+    </Switch>
+  );
+}
+
+function Sidebar({ project }: { project: Project }) {
+  const [location] = useLocation();
+  return (
+    <nav className={styles.sidebar} aria-label="Project">
+      <ButtonLink href={pathOf(project, "annotate")} icon={<PencilIcon />}>
+        Annotate
+      </ButtonLink>
+      {Object.entries(SECTIONS).map(([group, sections], index) => {
+        const allowed = sections.filter(({ role }) => hasRole(project, role));
+        if (allowed.length === 0) return null;
+        return (
+          <div key={group} className={styles.group}>
+            {index > 0 && <p>{group}</p>}
+            {allowed.map(({ path, title, Icon }) => {
+              const href = pathOf(project) + path;
+              return (
+                <Link
+                  key={path}
+                  href={href}
+                  aria-current={location === href ? "page" : undefined}
+                  onClick={() => scrollTo(0, 0)}
+                >
+                  <Icon />
+                  {title}
+                </Link>
+              );
+            })}
+          </div>
+        );
+      })}
+    </nav>
+  );
+}
+
+/** The server refuses such requests anyway. This only says why. */
+function Guard({ project, role, children }: { project: Project; role: Role; children: ReactNode }) {
+  if (hasRole(project, role)) return children;
+  return (
+    <Page title="Not for your role">
+      <Empty
+        icon={<PeopleIcon size={22} />}
+        title={`This page is for ${role}s`}
+        action={<ButtonLink href={pathOf(project)}>Go to the overview</ButtonLink>}
+      >
+        In this project you are an {project.role}. A manager can change that.
+      </Empty>
+    </Page>
+  );
+}

@@ -1,0 +1,45 @@
+/** A project's pages, in the order of the work, and who may open each. */
+
+import type { ComponentType } from "react";
+import type { Project, Role, User } from "../../api/types";
+import * as icons from "../../ui/icons";
+import { AgreementPage } from "../agreement/AgreementPage";
+import { ExportPage } from "../files/ExportPage";
+import { ImportPage } from "../files/ImportPage";
+import { GoldPage } from "../gold/GoldPage";
+import { JobsPage } from "../jobs/JobsPage";
+import { ModelsPage } from "../models/ModelsPage";
+import { OverviewPage } from "../overview/OverviewPage";
+import { DocumentsPage } from "../projects/DocumentsPage";
+import { MembersPage } from "../projects/MembersPage";
+
+export interface Section {
+  /** What follows the project's own path. */
+  path: string;
+  title: string;
+  role: Role;
+  Icon: ComponentType;
+  Page: ComponentType<{ project: Project; user: User }>;
+}
+
+function section(title: string, role: Role, Icon: Section["Icon"], Page: Section["Page"]): Section {
+  return { path: `/${title.toLowerCase()}`, title, role, Icon, Page };
+}
+
+export const SECTIONS: Record<string, Section[]> = {
+  Project: [
+    { ...section("Overview", "annotator", icons.HomeIcon, OverviewPage), path: "" },
+    section("Documents", "annotator", icons.DocumentIcon, DocumentsPage),
+  ],
+  Prepare: [
+    section("Import", "manager", icons.UploadIcon, ImportPage),
+    section("Members", "manager", icons.PeopleIcon, MembersPage),
+    section("Models", "manager", icons.SparkIcon, ModelsPage),
+  ],
+  Review: [
+    section("Agreement", "adjudicator", icons.AgreementIcon, AgreementPage),
+    section("Gold", "adjudicator", icons.GoldIcon, GoldPage),
+    section("Export", "adjudicator", icons.DownloadIcon, ExportPage),
+  ],
+  Activity: [section("Jobs", "adjudicator", icons.ClockIcon, JobsPage)],
+};
