@@ -15,6 +15,7 @@ from annotator.layer import (
     check_size,
     check_spans,
 )
+from annotator.limits import MAX_ID_LENGTH
 from annotator.schema import Schema
 from annotator.spans import Span, trimmed
 
@@ -133,6 +134,8 @@ class _Draft:
                 self.rejected.discard(id)
 
     def _check_new(self, id: str) -> None:
+        if len(id) > MAX_ID_LENGTH:
+            raise InputError(f"an id may have {MAX_ID_LENGTH} characters, not {len(id):,}")
         if not id or id in self.entities or id in self.relations:
             raise InputError(f"a new item needs an id that the layer does not have, not {id!r}")
 
@@ -143,7 +146,7 @@ class _Draft:
         spans = trimmed(self.text, entity.spans)
         if not spans:
             raise InputError(f"entity {entity.id} covers only whitespace")
-        self.entities[entity.id] = structs.replace(entity, spans=spans)
+        self.entities[entity.id] = _without_off_switches(structs.replace(entity, spans=spans))
 
     def _remove_entity(self, id: str) -> None:
         self.entities.pop(id, None)
@@ -158,15 +161,22 @@ class _Draft:
             raise InputError(f"the schema has no relation label {relation.label!r}")
         _existing(self.entities, relation.source)
         _existing(self.entities, relation.target)
-        if relation.source == relation.target:
+        # An import may have brought a self-loop, which can still be relabelled or flagged.
+        before = self.relations.get(relation.id)
+        if relation.source == relation.target and not (before and before.source == before.target):
             raise InputError(f"relation {relation.id} would join an entity to itself")
-        self.relations[relation.id] = relation
+        self.relations[relation.id] = _without_off_switches(relation)
 
 
 def _existing(items: dict[str, _Item], id: str) -> _Item:
     if id not in items:
         raise InputError(f"the layer has no item {id!r}; it may have been removed in another tab")
     return items[id]
+
+
+def _without_off_switches(item: _Item) -> _Item:
+    attributes = {name: value for name, value in item.attributes.items() if value is not False}
+    return structs.replace(item, attributes=attributes)
 
 
 def _changed(item: _Item, change: ChangeEntity | ChangeRelation) -> _Item:

@@ -30,7 +30,9 @@ def parse_schema(content: bytes, file_name: str) -> Schema:
         schema = msgspec.convert(tomllib.loads(content.decode("utf-8-sig")), Schema)
     except UnicodeDecodeError:
         raise InputError(f"{file_name}: the file is not UTF-8 text") from None
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+    except RecursionError:
+        raise InputError(f"{file_name}: the values are nested too deeply") from None
+    except (ValueError, msgspec.ValidationError) as error:
         raise InputError(f"{file_name}: {error}") from None
     if problems := list(schema_problems(schema)):
         raise InputError("\n".join(f"{file_name}: {problem}" for problem in problems))
