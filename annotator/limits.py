@@ -8,6 +8,7 @@ MAX_MARKED_LENGTH = 50_000_000
 """Characters under all the entities of one layer, counted once for each entity."""
 MAX_LINE_LENGTH = 32_000_000
 """Characters in one line of JSON, and in one `.ann` file."""
+MAX_ANN_WORDS = 2_000_000
 MAX_JSON_CONTAINERS = 1_000_000
 """Objects and lists in one line of JSON."""
 MAX_META_DEPTH = 32

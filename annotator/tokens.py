@@ -23,7 +23,6 @@ _TOKEN = regex.compile(
     rf"""
     (?: {_PICTURE} (?: {_ATTACHED}++ (?<=\u200d) {_PICTURE} )*+
       | \p{{Regional_Indicator}}{{2}}                           # a flag
-      | [0-9] \ufe0f? \u20e3                                    # a keycap
       | (?i: https?:// | www\. ) [^{_SPACE}<>"\[\]{_PICTURE}]* [a-zA-Z0-9/]
       | [a-zA-Z] (?: \.[a-zA-Z] (?![\p{{L}}\p{{M}}\d]) )++ (?: \.(?!\.) )?   # b.i.d.
       | \p{{L}} [\p{{L}}\p{{M}}\d\u00ad\u200c\u200d]*+ (?: (?<=[nN]) ['’][tT] (?!\w) )?

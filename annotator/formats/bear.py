@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from annotator.formats.json_lines import Line, first_line_has, keys_of, read_lines, typed
+from annotator.formats.json_lines import Line, keys_of, read_lines, text_key, typed
 from annotator.formats.record import Record
 from annotator.formats.report import Report, quoted
 from annotator.formats.sources import Source
@@ -26,7 +26,7 @@ class _Relation(Struct, gc=False):
 
 
 def recognises(source: Source) -> bool:
-    return first_line_has(source, "doc_text")
+    return text_key(source) == "doc_text"
 
 
 def read(source: Source, report: Report) -> Iterator[Record]:

@@ -18,6 +18,8 @@ SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 _HEAD_BYTES = 65_536
 _ONE_A_LINE = "each line must be one JSON object, {…}, that holds a whole document"
+_OPENS_A_ROW = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\{ *"')
+_TEXT_KEY = re.compile(rb'"((?:doc_)?text)"\s*+:', re.IGNORECASE)
 _DECODER = msgspec.json.Decoder(dict[str, Any])
 
 _T = TypeVar("_T")
@@ -72,11 +74,14 @@ class Line:
         return InputError(f'a document needs "{key}", as {kind}; the keys here are {keys}')
 
 
-def first_line_has(source: Source, key: str) -> bool:
+def text_key(source: Source) -> str | None:
+    """The first key like `text` or `doc_text` in a file of JSON lines, which tells its format."""
     with source.open() as file:
         head = file.read(_HEAD_BYTES)
-    pattern = rb'(?:\xef\xbb\xbf)?\s*+\{[^\n\r]*?(?<!\\)"%b"\s*:' % key.encode()
-    return re.match(pattern, head, re.IGNORECASE) is not None
+    if source.suffix not in (".jsonl", ".ndjson") and not _OPENS_A_ROW.match(head):
+        return None
+    match = _TEXT_KEY.search(head)
+    return match[1].decode().lower() if match else None
 
 
 def read_lines(source: Source, report: Report, parse: Callable[[Line], Record]) -> Iterator[Record]:
@@ -94,9 +99,9 @@ def read_lines(source: Source, report: Report, parse: Callable[[Line], Record]) 
 
 
 def typed(value: object, kind: type[_T], key: str) -> _T:
-    """A key's value as the type that it must have."""
+    """A key's value as the type that it must have. Tables turn 6 into 6.0 or "6": those pass."""
     try:
-        return msgspec.convert(value, kind)
+        return msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at `$")
         place = key + path.removesuffix("`")
@@ -122,4 +127,7 @@ def _decode(content: str) -> dict[str, Any]:
         raise InputError("the JSON is nested too deeply") from None
     except msgspec.MsgspecError as error:
         cause = str(error).removeprefix("JSON is malformed: ")
+        if place := re.search(r" \(byte (\d+)\)", cause):
+            rest = content.encode()[int(place[1]) :][:20].decode(errors="ignore")
+            cause = f"{cause[: place.start()]} at {quoted(rest)}"
         raise InputError(f"this is not valid JSON: {cause[0].lower()}{cause[1:]}") from None

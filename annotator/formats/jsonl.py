@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from annotator.formats.json_lines import Line, first_line_has, keys_of, read_lines, typed
+from annotator.formats.json_lines import Line, keys_of, read_lines, text_key, typed
 from annotator.formats.record import Record
 from annotator.formats.report import Report
 from annotator.formats.sources import Source
@@ -30,7 +30,7 @@ class _Row(Struct, omit_defaults=True, gc=False):
 
 
 def recognises(source: Source) -> bool:
-    return source.suffix in (".jsonl", ".ndjson") or first_line_has(source, "text")
+    return source.suffix in (".jsonl", ".ndjson") or text_key(source) == "text"
 
 
 def read(source: Source, report: Report) -> Iterator[Record]:

@@ -51,7 +51,8 @@ def read(
         raise InputError(f"{format!r} cannot be imported; the formats are {', '.join(READERS)}")
     errors, found = report.error_count, False
     with Walk(report, root) as walk:
-        plan = _plan(walk.sources(paths), format, report)
+        sources = walk.sources(paths)
+        plan = _plan(sources, format, report)
         progress = _Progress(sum([source.size for source in plan]), on_progress)
         for source, chosen in plan.items():
             for record in _records(source, chosen, report):
@@ -60,22 +61,20 @@ def read(
                 progress.reach(source)
             progress.finish(source)
         if not found and report.error_count == errors:
-            names = [name for path in paths[:3] if (name := walk.shown(path)) != "."]
+            names = [source.where for source in sources] or [walk.shown(path) for path in paths]
             suffixes = READERS[format].suffixes if format else (".txt", ".ann", ".jsonl")
             cause = f"no document was found; give {', '.join(suffixes)} files, a folder or a zip"
-            report.error(", ".join(names), cause)
+            report.error(", ".join([name for name in names[:3] if name != "."]), cause)
 
 
 def find_schema(paths: Sequence[Path], report: Report, root: Path | None = None) -> Schema | None:
     """What the `annotation.conf` nearest to the brat files says. Several are joined into one."""
     # `read` meets the same unreadable paths, and it reports them.
     with Walk(Report(), root) as walk:
-        folders = {
-            source.folder: None
-            for source in walk.sources(paths)
-            if source.suffix in (".txt", ".ann", ".conf")
-        }
-        return conf.read_schema(folders, report)
+        sources = walk.sources(paths)
+        texts = [source for source in sources if source.suffix in READERS["brat"].suffixes]
+        confs = [source for source in sources if source.suffix == ".conf"]
+        return conf.read_schema(dict.fromkeys([each.folder for each in texts or confs]), report)
 
 
 def _plan(sources: dict[Source, bool], format: str | None, report: Report) -> dict[Source, Reader]:
@@ -99,8 +98,10 @@ def _plan(sources: dict[Source, bool], format: str | None, report: Report) -> di
                 source.where, f"its format is not recognised; name one: {', '.join(READERS)}"
             )
         else:
-            kind = f"the format {format}" if format else "a recognised format"
-            report.summarise(source.where, f"not read: {source.suffix or 'a'} file not in {kind}")
+            cause = f"its format is not {format or 'recognised'}"
+            report.summarise(
+                source.where, f"this {source.suffix or 'plain'} file is skipped: {cause}"
+            )
     return plan
 
 

@@ -12,7 +12,14 @@ from annotator.limits import MAX_LINE_LENGTH
 
 BYTE_ORDER_MARK = "\ufeff"
 NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
+ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    OverflowError,
+    ValueError,
+)
 
 _MAX_BYTES_PER_CHARACTER = 4
 
@@ -91,17 +98,15 @@ class Source:
             raise SourceError(self.where, too_long)
         return text
 
-    def all_lines(self, limit: int) -> list[tuple[str, str]]:
+    def all_lines(self, limit: int) -> Iterator[tuple[str, str]]:
         """The place and text of each line that is not blank, for a file small enough to hold."""
         lines = io.StringIO(self.text(limit).removeprefix(BYTE_ORDER_MARK), newline=None)
-        return [
-            (f"{self.where}:{number}", line.removesuffix("\n"))
-            for number, line in enumerate(lines, 1)
-            if not line.isspace()
-        ]
+        for number, line in enumerate(lines, 1):
+            if not line.isspace():
+                yield f"{self.where}:{number}", line.removesuffix("\n")
 
     def lines(self) -> Iterator[tuple[str, str]]:
-        """The same as a stream, each line trimmed. Bytes that are not UTF-8 become surrogates."""
+        """The same for a file of any size, trimmed. Bytes that are not UTF-8 become surrogates."""
         self.done = 0
         with (
             self.open() as file,

@@ -133,7 +133,7 @@ def _open_archive(source: Source, stack: ExitStack) -> zipfile.ZipFile:
         return zipfile.ZipFile(file, metadata_encoding="utf-8")
     except UnicodeDecodeError:
         cause = "the names in this archive are not UTF-8; unpack it and import the folder"
-    except (*ZIP_ERRORS, ValueError):
+    except ZIP_ERRORS:
         cause = "this is not a zip archive, or it is damaged"
     raise SourceError(source.where, cause)
 

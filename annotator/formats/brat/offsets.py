@@ -1,6 +1,7 @@
-"""Checks an `.ann` file's offsets against the text that it quotes beside them."""
+"""Checks an `.ann` file's offsets against the words that it quotes beside them."""
 
 import re
+from bisect import bisect_left
 from functools import cached_property
 
 from annotator.formats.report import quoted
@@ -18,36 +19,45 @@ _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
 class Offsets:
-    """A byte-order mark is never part of the document's `text`.
+    """Translates a file's offsets to those of `text`, which never has a byte-order mark.
 
-    brat counts it as a character and most other programs do not, so the quoted words decide.
+    brat counts the mark, and both characters of a CRLF. Many other programs count neither the mark
+    nor the CR, so the quoted words decide which way a file counts.
     """
 
     def __init__(self, content: str, marked: list[Marked]) -> None:
         self.text = content.removeprefix(BYTE_ORDER_MARK)
-        self._shift = len(content) - len(self.text)
-        if self._shift and _score(self.text, marked) > _score(content, marked):
-            self._shift = 0
+        ways = {content: (len(content) - len(self.text), False)}
+        ways.setdefault(self.text, (0, False))
+        for text, (mark, _) in list(ways.items()):
+            ways.setdefault(text.replace("\r\n", "\n"), (mark, True))
+        self._counted = content
+        if len(ways) > 1:
+            self._counted = max(ways, key=lambda text: sum([_agrees(text, *m) for m in marked]))
+        self._mark, self.skips_returns = ways[self._counted]
+        returns = re.finditer("\r\n", self.text) if self.skips_returns else ()
+        self._returns = [match.start() + self._mark - n for n, match in enumerate(returns)]
 
     def problem(self, spans: tuple[Span, ...], words: str) -> str | None:
         for start, end in spans:
             if start > end or (start == end and len(spans) == 1):
                 return f"it starts at {start}, which is not before its end at {end}"
-        spans = self._shifted(spans)
-        end = max(end for _, end in spans)
-        if end > len(self.text):
-            cause = f"it ends at {end + self._shift}, past the text's {len(self.text)} characters"
-        elif not _agrees(self.text, spans, words):
-            found = " ".join([self.text[start:end] for start, end in spans])
-            cause = f"it quotes {quoted(words)}, but the text there is {quoted(found)}"
+        text, end = self._counted, max([end for _, end in spans])
+        if end > len(text):
+            cause = f"it ends at {end}, past the text's {len(text)} characters"
+        elif not _agrees(text, spans, words):
+            cause = (
+                f"it quotes {quoted(words)}, but the text there is {quoted(_quote(text, spans))}"
+            )
         else:
             return None
-        hints = (hint for hint, text in self._miscounts if words and _agrees(text, spans, words))
+        hints = (hint for hint, other in self._miscounts if words and _agrees(other, spans, words))
         return cause + next(hints, "")
 
     def spans(self, spans: tuple[Span, ...]) -> tuple[Span, ...]:
         """In the document's offsets, and joined again where only a line break had cut them."""
-        spans = self._shifted(spans)
+        if self._mark or self._returns:
+            spans = tuple([(self._offset(start), self._offset(end)) for start, end in spans])
         if len(spans) == 1:
             return spans
         joined: list[Span] = []
@@ -57,27 +67,24 @@ class Offsets:
             joined.append((start, end))
         return tuple(joined)
 
-    def _shifted(self, spans: tuple[Span, ...]) -> tuple[Span, ...]:
-        if not self._shift:
-            return spans
-        return tuple([(max(start - 1, 0), max(end - 1, 0)) for start, end in spans])
+    def _offset(self, counted: int) -> int:
+        return max(0, counted + bisect_left(self._returns, counted) - self._mark)
 
     @cached_property
     def _miscounts(self) -> list[tuple[str, str]]:
-        """The text as it would be counted after the usual accidents."""
-        unix = self.text.replace("\r\n", "\n")
+        """The text as it would have been counted after other common accidents."""
+        windows = re.sub("\r?\n", "\r\n", self._counted)
         return [
-            ("; the offsets fit if the .txt file is saved with LF line ends", unix),
-            ("; the offsets fit if the .txt file has CRLF line ends", unix.replace("\n", "\r\n")),
-            ("; the offsets count UTF-16 units, not characters", _ASTRAL.sub("__", self.text)),
+            ("; the offsets fit if the .txt file is saved with CRLF line ends", windows),
+            ("; the offsets count UTF-16 units, not characters", _ASTRAL.sub("__", self._counted)),
         ]
 
 
-def _score(text: str, marked: list[Marked]) -> int:
-    return sum([_agrees(text, spans, words) for spans, words in marked])
+def _quote(text: str, spans: tuple[Span, ...]) -> str:
+    return " ".join([text[start:end] for start, end in spans])
 
 
 def _agrees(text: str, spans: tuple[Span, ...], words: str) -> bool:
     """Programs differ in how they quote line breaks and join fragments, so whitespace is free."""
-    found = " ".join([text[start:end] for start, end in spans])
+    found = _quote(text, spans)
     return found == words or not words.strip() or "".join(found.split()) == "".join(words.split())

@@ -15,7 +15,7 @@ from annotator.formats.record import Record, check_marked_length
 from annotator.formats.report import Report, quoted
 from annotator.formats.sources import Folder, Source, SourceError
 from annotator.layer import Attributes, Concept, Document, Entity, Layer, Relation, check_size
-from annotator.limits import MAX_LINE_LENGTH, MAX_TEXT_LENGTH
+from annotator.limits import MAX_ANN_WORDS, MAX_LINE_LENGTH, MAX_TEXT_LENGTH
 
 _SPAN = r"[0-9]{1,12}+[ \t]++[0-9]{1,12}+"
 _ROLE = r"[^\s:]++:[^\s:]++"
@@ -67,8 +67,11 @@ def read(source: Source, report: Report) -> Iterator[Record]:
 def _parse(ann: Source, report: Report) -> dict[str, list[_Line]]:
     """The lines by kind. Those that cannot be understood are under `?`, with only their id."""
     lines: dict[str, list[_Line]] = {}
-    ids = set()
+    ids, words = set(), 0
     for where, line in ann.all_lines(MAX_LINE_LENGTH):
+        words += 1 + line.count(" ") + line.count("\t")
+        if words > MAX_ANN_WORDS:
+            raise SourceError(where, f"an .ann file may have {MAX_ANN_WORDS:,} words, no more")
         id = line.split(None, 1)[0]
         kind = id[0]
         if kind not in _KINDS:
@@ -81,8 +84,7 @@ def _parse(ann: Source, report: Report) -> dict[str, list[_Line]]:
             report.error(where, f"the line must look like “{_KINDS[kind][1]}”, with → for a tab")
             lines.setdefault("?", []).append((where, (id,)))
         ids.add(id)
-        if kind in "TR":
-            check_size(len(lines.get("T", ())) + len(lines.get("R", ())))
+    check_size(len(lines.get("T", ())) + len(lines.get("R", ())))
     return lines
 
 
@@ -141,6 +143,11 @@ class _Standoff:
             marked.append((tuple(zip(edges[::2], edges[1::2], strict=True)), words))
         check_marked_length([span for spans, _ in marked for span in spans], content)
         offsets = Offsets(content, marked)
+        if offsets.skips_returns:
+            what = (
+                "offsets that count CRLF as one character were moved to the words that they quote"
+            )
+            self._report.summarise(lines[0][0], what)
         for (where, (id, label, _, _)), (spans, words) in zip(lines, marked, strict=True):
             if problem := offsets.problem(spans, words):
                 self._report.error(where, f"entity {id} is refused: {problem}")
