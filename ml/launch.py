@@ -23,6 +23,9 @@ from ml.store import Manifest, read_manifest, staged
 
 HEARTBEAT_SECONDS = 0.5
 
+# On a CPU, torch keeps a bfloat16 kernel and its buffers for each shape of batch that it meets.
+_SMALL_CACHES = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "32", "LRU_CACHE_CAPACITY": "32"}
+
 
 def train_model(
     examples: Iterable[Example],
@@ -111,7 +114,7 @@ def _run(order: Order, on_progress: OnProgress) -> None:
 def _environment() -> dict[str, str]:
     """The child imports this copy of Twinmark, wherever it lies."""
     paths = [str(Path(__file__).resolve().parents[1]), os.environ.get("PYTHONPATH")]
-    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
+    return _SMALL_CACHES | os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
 
 
 def _check(failure: Refusal | Crash | None, status: int) -> None:
