@@ -31,6 +31,11 @@ class Record(Struct, frozen=True, gc=False):
     places: dict[str, str] = {}
     """The file and line of each item, where those differ from the document's."""
 
+    @property
+    def file(self) -> str:
+        file, _, line = self.where.rpartition(":")
+        return file if line.isdigit() else self.where
+
     def locate(self, item_id: str) -> str:
         return self.places.get(item_id, self.where)
 

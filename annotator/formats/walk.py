@@ -81,7 +81,8 @@ class Walk(ExitStack):
             try:
                 if entry.is_dir():
                     yield from self._tree(path / entry.name)
-                elif stat.S_ISREG(entry.stat().st_mode):
+                # A link to nothing is neither, and asking for its mode reports it.
+                elif entry.is_file() or stat.S_ISREG(entry.stat().st_mode):
                     yield from self._unpacked(folder.source(entry.name))
             except OSError as error:
                 where = self.shown(path / entry.name)
@@ -98,17 +99,20 @@ class Walk(ExitStack):
 
 
 class _DiskFolder(Folder):
-    """Looks at the disk only when asked, since most folders above the files are never needed."""
+    """Looks at the disk only when asked, since most folders above the files are never needed.
+
+    Paths are strings here: building a `Path` costs more than reading a tweet's file.
+    """
 
     def __init__(self, parent: Folder | None, path: Path, shown: str) -> None:
         super().__init__(parent)
-        self._path = path
+        self._path = str(path).rstrip("/")
         self._prefix = "" if shown == "." else shown.rstrip("/") + "/"
 
     @cached_property
     def _names(self) -> dict[str, str]:
         try:
-            with os.scandir(self._path) as listing:
+            with os.scandir(f"{self._path}/") as listing:
                 names = [entry.name for entry in listing if entry.is_file()]
         except OSError:
             return {}
@@ -119,12 +123,12 @@ class _DiskFolder(Folder):
 
     def source(self, name: str) -> Source:
         if name not in self.files:
-            size = (self._path / name).stat().st_size
+            size = os.stat(f"{self._path}/{name}").st_size  # noqa: PTH116
             self.files[name] = Source(self, self._prefix + name, size, partial(self._open, name))
         return self.files[name]
 
     def _open(self, name: str) -> IO[bytes]:
-        return (self._path / name).open("rb")
+        return open(f"{self._path}/{name}", "rb")  # noqa: PTH123
 
 
 def _open_archive(source: Source, stack: ExitStack) -> zipfile.ZipFile:
