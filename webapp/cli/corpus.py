@@ -33,6 +33,7 @@ from webapp.releases.exporting import ExportOptions, ExportReport, check_export
 @click.option("--format", type=click.Choice(list(READERS)), help="Recognised if left out.")
 @click.option("--replace", is_flag=True, help="Replace work that was done in the app, too.")
 @click.option("--suggestions", is_flag=True, help="The layer is a model's output.")
+@click.option("--documents-only", is_flag=True, help="Leave all annotations out.")
 @json_option
 def import_(
     project: str,
@@ -42,11 +43,14 @@ def import_(
     format: str | None,
     replace: bool,
     suggestions: bool,
+    documents_only: bool,
     as_json: bool,
 ) -> None:
     """Import files, folders or zip archives. Creates the project if it is new."""
     chosen = _schema(schema) if schema else None
-    options = ImportOptions(list(paths), layer, format, chosen, replace, suggestions)
+    options = ImportOptions(
+        list(paths), layer, format, chosen, replace, suggestions, documents_only
+    )
     startup.migrate()
     with project_on_trial(project) as found:
         report = run_job(found, JobKind.IMPORT, options, ImportReport)

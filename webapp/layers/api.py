@@ -109,6 +109,7 @@ class ImportsView(ProjectView):
             format=form.format,
             replace=form.replace,
             suggestions=form.suggestions,
+            documents_only=form.documents_only,
         )
         placed = [(name, file.path) for name, file in zip(names, files, strict=True)]
         return accepted(start_import(access=self.access, files=placed, options=options))

@@ -45,7 +45,7 @@ class ImportRunningError(Exception):
 @transaction.atomic
 def save_edits(*, access: Access, document: StoredDocument, request: EditRequest) -> Saved:
     row = _own_row(access, document)
-    if row.version != request.base_version:
+    if row.version != request.base_version or row.edits.filter(request_id=request.request_id):
         return _repeat_or_conflict(row, request)
     if row.state == WorkState.SUBMITTED and request.state is None:
         raise ConflictError("This document is submitted. Reopen it to change it.", row)
@@ -53,8 +53,6 @@ def save_edits(*, access: Access, document: StoredDocument, request: EditRequest
     state = WorkState(request.state or WorkState.DRAFT)
     layer = apply_edits(document.text, access.project.schema, row.layer, request.operations)
     saved = Saved(row.version + 1, state)
-    if row.edits.filter(request_id=request.request_id).exists():
-        return _repeat_or_conflict(row, request)
     if not StoredLayer.with_staged.filter(pk=row.pk, version=row.version).update(
         body=stored.encode(layer),
         version=saved.version,

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.db import DatabaseError
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from annotator.errors import InputError
 from annotator.formats import Record, Report, find_schema, read
@@ -33,6 +33,7 @@ class ImportOptions(Struct):
     """Whether work done in the app may be replaced."""
     suggestions: bool = False
     """Whether the layer is a model's output rather than an annotator's work."""
+    documents_only: bool = False
 
 
 class ImportReport(Struct):
@@ -64,6 +65,8 @@ def project_on_trial(name: str) -> Iterator[Project]:
 
 def import_files(lease: Lease) -> None:
     options = lease.options(ImportOptions)
+    if options.documents_only and options.layer:
+        raise InputError("Import documents only, or name a layer, but not both.")
     discard_staged(lease)
     author = named_author(
         project=lease.project,
@@ -94,13 +97,17 @@ def _import(lease: Lease, options: ImportOptions, author: Author) -> None:
         root=root,
         on_progress=lambda done, total: lease.progress("Reading files", done, total),
     )
+    if options.documents_only:
+        records = _without_layers(records, report)
     for chunk in _chunks(filter(census.admit, records)):
         staging.add(chunk)
+    has_layer = bool(options.layer) or census.entities > 0
+    if has_layer:
+        staging.complete_layer()
+    else:
+        staging.drop_layer()
     report.raise_errors()
 
-    has_layer = bool(options.layer) or census.entities > 0
-    if not has_layer:
-        staging.drop_layers()
     with lease.writing():
         grow_schema(
             project=project,
@@ -199,6 +206,13 @@ class _Census:
                         f"the schema has no {kind} label {item.label!r}; correct it, or import "
                         "into a project whose schema has it or is inferred",
                     )
+
+
+def _without_layers(records: Iterable[Record], report: Report) -> Iterator[Record]:
+    for record in records:
+        if record.layer and record.layer.entities:
+            report.summarise(record.where, "its annotations were left out, as asked")
+        yield structs.replace(record, layer=None)
 
 
 def _chunks(records: Iterable[Record]) -> Iterator[list[Record]]:

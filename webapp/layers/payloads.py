@@ -94,3 +94,4 @@ class Upload(Struct):
     format: str | None = None
     replace: bool = False
     suggestions: bool = False
+    documents_only: bool = False

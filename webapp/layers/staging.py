@@ -1,6 +1,7 @@
 """Writing an import in short transactions, hidden until one last update shows all of it."""
 
-from typing import Any
+from collections import defaultdict
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from django.db.models import QuerySet
@@ -17,20 +18,28 @@ from webapp.layers.authors import forget_if_idle
 from webapp.layers.models import Author, AuthorKind, Change, Edit, StoredLayer, WorkState
 
 
+class _Target(NamedTuple):
+    document: int
+    is_new: bool
+
+
 class Staging:
     def __init__(
         self, lease: Lease, author: Author, report: Report, *, replace: bool, named: bool
     ) -> None:
-        """Where the layer is `named`, a document that comes without one gets an empty one."""
+        """`named` says that the user chose the layer, so every document is part of it."""
         self.lease = lease
         self.author = author
         self.report = report
         self.replace = replace
-        self.absent = Layer() if named else None
+        self.named = named
         self.new_documents = self.new_layers = 0
         # Changes to rows that people can see wait in memory for the last transaction.
         self.replacements: list[tuple[StoredLayer, str]] = []
         self._more_meta: list[StoredDocument] = []
+        self._refusals: list[tuple[str, str]] = []
+        self._bare: dict[str, list[_Target]] = defaultdict(list)
+        self._annotated_files: set[str] = set()
         with lease.writing():
             self.batch = lease.project.batches.create()
 
@@ -38,35 +47,49 @@ class Staging:
         project = self.lease.project
         names = [record.document.id for record in records]
         known = {row.name: row for row in project.documents.filter(name__in=names)}
-        current = {
-            row.document_id: row
-            for row in StoredLayer.with_staged.filter(
-                document__in=known.values(), author=self.author
-            )
-        }
-        documents: list[StoredDocument] = []
-        layers: list[tuple[StoredDocument, Layer]] = []
+        layers = StoredLayer.with_staged.filter(document__in=known.values(), author=self.author)
+        current = {row.document_id: row for row in layers}
+        new: dict[str, StoredDocument] = {}
+        without_layer = []
         for record in records:
             given = record.document
-            row = known.get(given.id)
-            if row is None:
-                row = StoredDocument(
+            if record.layer is not None:
+                self._annotated_files.add(record.file)
+            if given.id not in known:
+                new[given.id] = StoredDocument(
                     project_id=project.pk,
                     batch_id=self.batch.pk,
                     name=given.id,
                     text=given.text,
                     meta=given.meta,
                 )
-                documents.append(row)
-            elif not self._matches(row, record):
-                continue
-            if row.pk in current:
-                self._plan_replacement(current[row.pk], record)
-            elif (layer := record.layer or self.absent) is not None:
-                layers.append((row, layer))
-        self._write(documents, layers)
+                without_layer.append(record)
+            elif self._matches(row := known[given.id], record):
+                if row.pk in current:
+                    self._plan_replacement(current[row.pk], record)
+                else:
+                    without_layer.append(record)
+        with self.lease.writing():
+            StoredDocument.with_staged.bulk_create(new.values())
+            self.new_documents += len(new)
+            self._add_layers(without_layer, known | new)
 
-    def drop_layers(self) -> None:
+    def complete_layer(self) -> None:
+        """Give an empty layer to each document that belongs to the layer and came without one."""
+        for where, cause in self._refusals:
+            self.report.error(where, cause)
+        for file, targets in self._bare.items():
+            if not self.named and file not in self._annotated_files:
+                self.report.summarise(
+                    file, f"has no annotations, so it is not in {self.author.name}"
+                )
+                continue
+            self.report.summarise(file, "a document without annotations counts as submitted empty")
+            for start in range(0, len(targets), CHUNK_DOCUMENTS):
+                with self.lease.writing():
+                    self._write(dict.fromkeys(targets[start : start + CHUNK_DOCUMENTS], Layer()))
+
+    def drop_layer(self) -> None:
         _delete(StoredLayer.with_staged.filter(batch=self.batch))
         self.new_layers = 0
         self.replacements.clear()
@@ -108,31 +131,35 @@ class Staging:
         if row.imported or self.replace:
             self.replacements.append((row, stored.encode(record.layer)))
         else:
-            self.report.error(
-                record.where,
+            cause = (
                 f"the layer {self.author.name} has work on {record.document.id} that was done in "
-                "Twinmark; choose another layer, or ask for it to be replaced",
+                "Twinmark; choose another layer, or ask for it to be replaced"
             )
+            self._refusals.append((record.where, cause))
 
-    def _write(
-        self, documents: list[StoredDocument], layers: list[tuple[StoredDocument, Layer]]
-    ) -> None:
-        with self.lease.writing():
-            StoredDocument.with_staged.bulk_create(documents)
-            StoredLayer.with_staged.bulk_create(
-                StoredLayer(
-                    document_id=document.pk,
-                    author_id=self.author.pk,
-                    batch_id=self.batch.pk,
-                    imported=True,
-                    body=stored.encode(layer),
-                )
-                for document, layer in layers
+    def _add_layers(self, records: list[Record], rows: dict[str, StoredDocument]) -> None:
+        layers = {}
+        for record in records:
+            row = rows[record.document.id]
+            target = _Target(row.pk, row.batch_id == self.batch.pk)
+            if record.layer is None:
+                self._bare[record.file].append(target)
+            else:
+                layers[target] = record.layer
+        self._write(layers)
+
+    def _write(self, layers: dict[_Target, Layer]) -> None:
+        StoredLayer.with_staged.bulk_create(
+            StoredLayer(
+                document_id=target.document,
+                author_id=self.author.pk,
+                batch_id=self.batch.pk,
+                imported=True,
+                body=stored.encode(layer),
             )
-            self._notice(
-                [document.pk for document, _ in layers if document.batch_id != self.batch.pk]
-            )
-        self.new_documents += len(documents)
+            for target, layer in layers.items()
+        )
+        self._notice([target.document for target in layers if not target.is_new])
         self.new_layers += len(layers)
 
     def _notice(self, documents: list[int]) -> None:

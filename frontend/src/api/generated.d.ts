@@ -1312,6 +1312,8 @@ export interface components {
             replace?: boolean;
             /** @default false */
             suggestions?: boolean;
+            /** @default false */
+            documents_only?: boolean;
         };
         /**
          * Work
