@@ -3,7 +3,12 @@
 An entity is named by its words: the first place where the document has them, or the `nth`.
 """
 
+import json
+import uuid
+
 from playwright.sync_api import expect
+
+from tests.requirements import ROOT
 
 _LOCATE = """([words, nth]) => {
   const nodes = [];
@@ -63,6 +68,12 @@ def drag(page, start, end):
     page.mouse.down()
     page.mouse.move(*end, steps=3)
     page.mouse.up()
+
+
+def press(page, keys):
+    """Keys and chords, separated by spaces."""
+    for key in keys.split():
+        page.keyboard.press(key)
 
 
 def drag_onto(page, locator, words, nth=0):
@@ -131,10 +142,71 @@ def saved(page):
 
 
 def submit(page, anyway=False):
-    """Submit, and wait for what follows. `anyway` expects the checks to object, and overrules them."""
+    """Submit, and wait for what follows. `anyway` overrules the objections of the checks."""
     number = page.locator("[data-document]").get_attribute("data-document")
     page.keyboard.press("Control+Enter")
     if anyway:
         page.get_by_role("button", name="Submit anyway").click()
     expect(page.locator(f'[data-document="{number}"]')).to_have_count(0)
     saved(page)
+
+
+def violations(page):
+    """What axe finds against WCAG A and AA."""
+    page.evaluate((ROOT / "frontend/node_modules/axe-core/axe.min.js").read_text())
+    tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]
+    found = page.evaluate("(runOnly) => axe.run({ runOnly })", tags)["violations"]
+    return [(rule["id"], node["html"]) for rule in found for node in rule["nodes"]]
+
+
+class Desk:
+    """A new project of some texts, open in the editor, and what the server holds of it."""
+
+    def __init__(self, client, open_page, texts, schema="bear", toml=None, **options):
+        self.client = client
+        self.texts = texts
+        labels = {"toml": toml} if toml else {"schema": schema}
+        self.project = client.create_project(f"test {uuid.uuid4().hex[:8]}", **labels)
+        records = [{"id": str(index), "text": text} for index, text in enumerate(texts)]
+        self.documents = client.add_documents(self.project, records)
+        self.page = open_page(f"{client.url}/projects/{self.project}/annotate", client, **options)
+        expect(self.page.locator("[data-document]")).to_be_focused()
+
+    def path(self, index):
+        return f"/projects/{self.project}/documents/{self.documents[index]}"
+
+    def stored(self, index=0):
+        return self.client.get(f"{self.path(index)}/work")["layer"]
+
+    def layer(self):
+        """The first document's layer, once the page has saved everything."""
+        saved(self.page)
+        return self.stored()
+
+    def marked(self):
+        """That layer in words."""
+        body = self.layer()["body"]
+        words = {
+            entity["id"]: " … ".join(self.texts[0][start:end] for start, end in entity["spans"])
+            for entity in body.get("entities", [])
+        }
+        return {f"{e['label']}: {words[e['id']]}" for e in body.get("entities", [])} | {
+            f"{words[r['source']]} {r['label']} {words[r['target']]}"
+            for r in body.get("relations", [])
+        }
+
+    def save(self, operations):
+        """Edit the first document as the same person on another computer would."""
+        self.client.post(
+            f"{self.path(0)}/edits",
+            base_version=self.stored()["version"],
+            request_id=str(uuid.uuid4()),
+            operations=operations,
+        )
+
+    def exported(self):
+        exports = f"/projects/{self.project}/exports"
+        job = self.client.post(exports, format="jsonl", layer=self.client.username)
+        self.client.finish(self.project, job)
+        lines = self.client.request("GET", f"{exports}/{job['id']}").content.splitlines()
+        return [json.loads(line) for line in lines]

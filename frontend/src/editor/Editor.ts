@@ -59,6 +59,7 @@ export interface Surroundings {
   toggleGuideline(): void;
 }
 
+const NO_SUGGESTIONS = {};
 const READ_ONLY = "This document is submitted. Reopen it to change it.";
 
 function idsIn(selection: Selection): string[] {
@@ -117,9 +118,10 @@ export class Editor {
   readonly snapshot = (): Snapshot => {
     const layer = this.page.outbox.layers.shown(this.document) ?? this.layer;
     let view = this.current?.view;
-    const fresh = view?.suggestions === this.suggestions && view.labels === this.labels;
+    const suggestions = layer.state === "submitted" ? NO_SUGGESTIONS : this.suggestions;
+    const fresh = view?.suggestions === suggestions && view.labels === this.labels;
     if (!view || !fresh || view.layer !== layer.body) {
-      view = new View(layer.body, this.suggestions, this.labels);
+      view = new View(layer.body, suggestions, this.labels);
     } else if (layer === this.layer && !this.stale) {
       return this.current!;
     }

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { useLocation } from "wouter";
 import { queryClient, workQuery } from "../api/queries";
-import type { Project, User, Work } from "../api/types";
+import type { Project, User } from "../api/types";
 import { ButtonLink } from "../ui/Button";
 import { ErrorState, Loading } from "../ui/states";
 import type { Surroundings } from "./Editor";
@@ -67,13 +67,7 @@ function OpenDocument({ project, user, document, outbox }: OpenProps) {
 
   if (data) {
     return (
-      <Workspace
-        key={document}
-        project={project}
-        work={data as Work}
-        page={page}
-        guideline={guideline}
-      />
+      <Workspace key={document} project={project} work={data} page={page} guideline={guideline} />
     );
   }
   const overview = <ButtonLink href={`/projects/${project.id}`}>Back to the project</ButtonLink>;

@@ -1,9 +1,10 @@
 /** Moving through the text and its items without a pointer. */
 
 import type { IndexedText, Span } from "../../text/offsets";
+import { merged } from "../../text/segments";
 import { nextWord, previousWord, snapToWords, type Step, wordAt } from "../../text/words";
 import { type Editor, NOTHING } from "../Editor";
-import { isEntity, merged, overlaps, reach } from "../work/items";
+import { isEntity, overlaps, reach } from "../work/items";
 import { setSpans } from "./entities";
 import { goToItem, selectItem } from "./items";
 

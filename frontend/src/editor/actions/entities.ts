@@ -2,11 +2,12 @@
 
 import type { Entity } from "../../api/types";
 import type { Span } from "../../text/offsets";
+import { merged } from "../../text/segments";
 import { otherOccurrences } from "../../text/words";
 import { counted } from "../../ui/format";
 import type { Editor } from "../Editor";
 import { newItemId } from "../edits/ids";
-import { merged, overlaps } from "../work/items";
+import { overlaps } from "../work/items";
 import { Plan } from "../work/plan";
 import { repeats, selectItem, update } from "./items";
 

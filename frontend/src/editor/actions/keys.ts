@@ -8,7 +8,7 @@ import * as caret from "./caret";
 import { redo, reopen, submit, undo } from "./document";
 import { markOccurrences, setSpans, startFragment } from "./entities";
 import { accept, acceptAll, remove, toggleFlag } from "./items";
-import { chooseActive, moveInMenu, openSearch, typeLetter } from "./labelling";
+import { chooseActive, moveInMenu, openMenu, typeLetter } from "./labelling";
 import { finishAim, moveAim, reverse, startMovingEnd, startRelation } from "./relations";
 
 export interface Shortcut {
@@ -56,7 +56,7 @@ function enter(editor: Editor): void {
     const entity = view.entity(selection.id)!;
     const added = selection.spans.length || !word ? selection.spans : [word];
     setSpans(editor, entity, [...entity.spans, ...added]);
-  } else if (selection.kind === "text") openSearch(editor);
+  } else if (selection.kind === "text") openMenu(editor);
   else if (selected && view.suggested.has(selected.id)) accept(editor, selected);
   else caret.selectAtCaret(editor);
 }
@@ -82,8 +82,13 @@ function bracket(editor: Editor, direction: caret.Direction): void {
   else startMovingEnd(editor, selected, direction < 0 ? "source" : "target");
 }
 
-/** The inspector's note field has this id. */
+/** Ids of the parts of the inspector that keys lead to. */
+export const DETAILS = "item-details";
 export const NOTE_FIELD = "new-note";
+
+function focusOn(selector: string) {
+  return onItem(() => document.querySelector<HTMLElement>(selector)?.focus());
+}
 
 export const SHORTCUTS: Record<string, Shortcut[]> = {
   Move: [
@@ -111,7 +116,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
       does: "Move the start by character",
       run: (editor, direction) => caret.moveEdge(editor, "start", direction, "grapheme"),
     },
-    { keys: ["/"], does: "Find a label by name", run: (editor) => openSearch(editor) },
+    { keys: ["/"], does: "Find a label by name", run: (editor) => openMenu(editor) },
     { keys: ["+"], does: "Add a fragment", run: onEntity(startFragment) },
     { keys: ["*"], does: "Mark other occurrences", run: onEntity(markOccurrences) },
   ],
@@ -123,10 +128,11 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
       run: onItem((editor, item) => !isEntity(item) && reverse(editor, item)),
     },
     { keys: ["!"], does: "Flag for the adjudicator", run: onItem(toggleFlag) },
+    { keys: ["#"], does: "Write a note", run: focusOn(`#${NOTE_FIELD}`) },
     {
-      keys: ["#"],
-      does: "Write a note",
-      run: onItem(() => document.getElementById(NOTE_FIELD)?.focus()),
+      keys: ["@"],
+      does: "Attributes and concept ids",
+      run: focusOn(`#${DETAILS} :is(input, select)`),
     },
     { keys: ["Delete"], does: "Delete, or reject a suggestion", run: onItem(remove) },
     { keys: ["Shift+Enter"], does: "Accept all suggestions", run: acceptAll },

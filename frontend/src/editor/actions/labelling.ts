@@ -52,8 +52,11 @@ export function choose(editor: Editor, choice: Choice): void {
   } else if (asked) editor.say(`${choice.name} is a label for words. Select some first.`);
 }
 
-export function openSearch(editor: Editor, query = ""): void {
-  if (ask(editor)) editor.set({ menu: { query, active: 0 } });
+/** It starts on the label that the selection has, if any. With a null query, keys still choose. */
+export function openMenu(editor: Editor, query: string | null = ""): void {
+  const current = ask(editor)?.choices.findIndex(({ name }) => name === editor.selected?.label);
+  if (current !== undefined)
+    editor.set({ menu: { query, active: query ? 0 : Math.max(0, current) } });
 }
 
 /**
@@ -66,7 +69,7 @@ export function typeLetter(editor: Editor, letter: string, at: number): void {
   const going = editor.typed && at - editor.typed.at < TYPING_MS ? editor.typed : null;
   const [spelled] = going ? search(asked.choices, going.letters + letter, false) : [];
   const choice = spelled ?? asked.choices.find(({ key }) => key === letter);
-  if (!choice) return openSearch(editor, letter);
+  if (!choice) return openMenu(editor, letter);
   const typed =
     going && spelled
       ? { ...going, letters: going.letters + letter, at }

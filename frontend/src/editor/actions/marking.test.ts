@@ -153,6 +153,14 @@ describe("suggestions", () => {
     expect([...editor.view.suggested]).toEqual(["s2"]);
   });
 
+  test("a submitted document shows none until it is reopened", () => {
+    const { editor, keys } = openEditor(TEXT, {}, MODEL);
+    keys("Ctrl+Enter Ctrl+Enter");
+    expect(editor.view.items).toEqual([]);
+    keys("Ctrl+e");
+    expect(editor.view.suggested.size).toBe(3);
+  });
+
   test("one that the annotator has marked already is hidden", () => {
     const { editor } = openEditor(TEXT, { entities: [aspirin] }, MODEL);
     expect(editor.view.item("s1")).toBeUndefined();

@@ -1,7 +1,8 @@
 import type { CanvasEvents } from "../../canvas/scene";
+import { merged } from "../../text/segments";
 import { wordAt } from "../../text/words";
 import type { Editor } from "../Editor";
-import { isEntity, merged } from "../work/items";
+import { isEntity } from "../work/items";
 import { putCaret } from "./caret";
 import { setSpans } from "./entities";
 import { selectItem } from "./items";

@@ -5,15 +5,16 @@ import { LabelName } from "../../ui/LabelName";
 import { press } from "../actions/keys";
 import { choose, offered } from "../actions/labelling";
 import type { Editor, Menu, Snapshot } from "../Editor";
+import { wordsOf } from "../side/ItemName";
 import { KeyCap } from "./Keys";
 import styles from "./LabelMenu.module.css";
 
 const GAP = 8;
 const MAX_IN_ONE_COLUMN = 9;
 
-function anchorOf({ selection, caret }: Snapshot): Place {
+function anchorOf({ selection, caret, view }: Snapshot): Place {
   if (selection.kind === "text") return selection.spans.at(-1)!;
-  if (selection.kind === "item") return selection.id;
+  if (selection.kind === "item") return view.anchorOf(view.item(selection.id)!).id;
   return "target" in selection ? selection.target : caret!;
 }
 
@@ -43,6 +44,8 @@ export function LabelMenu({ editor, snapshot, menu }: Props) {
   const choices = offered(editor);
   const searching = menu.query !== null;
   const anchor = anchorOf(snapshot);
+  const ends = editor.selected ?? snapshot.selection;
+  const wordsAt = (entity: string) => wordsOf(snapshot.view.entity(entity)!, editor.text);
 
   useLayoutEffect(() => {
     const rect = editor.canvas?.rectOf(anchor);
@@ -67,6 +70,11 @@ export function LabelMenu({ editor, snapshot, menu }: Props) {
 
   return (
     <div ref={root} className={styles.menu} data-wide={choices.length > MAX_IN_ONE_COLUMN}>
+      {"source" in ends && (
+        <p className={styles.pair}>
+          <bdi>{wordsAt(ends.source)}</bdi> → <bdi>{wordsAt(ends.target)}</bdi>
+        </p>
+      )}
       <label className={styles.search}>
         <SearchIcon />
         <input

@@ -88,7 +88,8 @@ export const Actions = memo(function Actions({ editor, readOnly, isFirst }: Acti
       ) : (
         <Button onClick={() => editor.set({ dialog: "skip", menu: null })}>Skip</Button>
       )}
-      <Button variant="primary" onClick={() => submit(editor)}>
+      {/* The second click of a double click would submit the next document unseen. */}
+      <Button variant="primary" onClick={(event) => event.detail > 1 || submit(editor)}>
         {readOnly ? "Continue" : "Submit"} <KeyCap of="Ctrl+Enter" />
       </Button>
     </>

@@ -1,8 +1,7 @@
 /** Joins an outbox to the browser: its storage, its other tabs, and the server. */
 
 import { api, unwrap } from "../../api/client";
-import { queryClient } from "../../api/queries";
-import type { LayerState } from "../../api/types";
+import { queryClient, queueQuery } from "../../api/queries";
 import type { Address, Server } from "./delivery";
 import { type Message, Outbox } from "./outbox";
 import { type Edit, Shelf } from "./shelf";
@@ -18,14 +17,19 @@ function serverFor(user: number): Server {
   });
   const path = "/api/projects/{project}/documents/{document}";
   return {
-    load: async (address) =>
-      (await unwrap(api.GET(`${path}/work`, options(address)))).layer as LayerState,
+    load: async (address) => (await unwrap(api.GET(`${path}/work`, options(address)))).layer,
     send: (address, body) => unwrap(api.POST(`${path}/edits`, { ...options(address), body })),
   };
 }
 
 function refreshProgress({ project, state }: Edit): void {
-  if (state) void queryClient.invalidateQueries({ queryKey: ["projects", project] });
+  if (!state) return;
+  // An answer that is already on its way may have been made before this edit arrived.
+  void queryClient.cancelQueries(queueQuery(project));
+  void queryClient.invalidateQueries({
+    queryKey: ["projects", project],
+    predicate: ({ queryKey }) => queryKey[2] !== "work",
+  });
 }
 
 function open(user: number): Outbox {

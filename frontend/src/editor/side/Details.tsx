@@ -83,6 +83,7 @@ export function Concepts({ editor, item }: Props<Entity>) {
     const others = concepts.filter((concept) => concept.id !== id);
     update(editor, item, { concepts: [...others, { id: id!, ...(name && { name }) }] });
   }
+  const field = savedOnLeaving("", add);
   return (
     <>
       {concepts.map((concept, index) => (
@@ -102,7 +103,9 @@ export function Concepts({ editor, item }: Props<Entity>) {
         aria-label="Add a concept id"
         placeholder="Concept id, such as UMLS:C0015230"
         maxLength={255}
-        {...savedOnLeaving("", add)}
+        {...field}
+        // Going to another window, to look the id up, is not leaving the field.
+        onBlur={(event) => event.target === document.activeElement || field.onBlur(event)}
       />
     </>
   );

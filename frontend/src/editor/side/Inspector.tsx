@@ -6,7 +6,8 @@ import { LabelName } from "../../ui/LabelName";
 import { type Direction, type Edge, moveEdge } from "../actions/caret";
 import { markOccurrences, setSpans, startFragment } from "../actions/entities";
 import { accept, goToItem, remove, selectItem, toggleFlag } from "../actions/items";
-import { openSearch } from "../actions/labelling";
+import { DETAILS } from "../actions/keys";
+import { openMenu } from "../actions/labelling";
 import { reverse, startMovingEnd, startRelation } from "../actions/relations";
 import type { Editor } from "../Editor";
 import type { Item } from "../edits/merge";
@@ -37,9 +38,10 @@ export const Inspector = memo(function Inspector(props: Props & { readOnly: bool
             size="small"
             className={styles.label}
             title="Change the label (/)"
-            onClick={() => {
+            onClick={(event) => {
               goToItem(editor, item.id);
-              openSearch(editor);
+              // Pressed by key, this button would keep the focus unless the search field took it.
+              openMenu(editor, event.detail ? null : "");
             }}
           >
             <LabelName name={item.label} colour={colourOf(item, view)} />
@@ -80,7 +82,7 @@ export const Inspector = memo(function Inspector(props: Props & { readOnly: bool
             </Button>
           </div>
         ) : (
-          <div key={item.id} className={styles.details}>
+          <div key={item.id} id={DETAILS} className={styles.details}>
             <Attributes editor={editor} item={item} />
             {isEntity(item) && <Concepts editor={editor} item={item} />}
             <Notes editor={editor} item={item} />

@@ -45,11 +45,10 @@ interface Props {
   editor: Editor;
   view: View;
   selected: string | undefined;
-  readOnly: boolean;
 }
 
 /** Entities, each followed by its relations. Only the rows near the screen exist. */
-export const ItemList = memo(function ItemList({ editor, view, selected, readOnly }: Props) {
+export const ItemList = memo(function ItemList({ editor, view, selected }: Props) {
   const list = useRef<HTMLDivElement>(null);
   const [stretch, setStretch] = useState(0);
   const tops = useMemo(() => topsOf(view), [view]);
@@ -101,7 +100,6 @@ export const ItemList = memo(function ItemList({ editor, view, selected, readOnl
             problem={view.problems.get(item.id)}
             selected={item.id === selected}
             suggested={view.suggested.has(item.id)}
-            readOnly={readOnly}
           />
         ))}
       </ul>

@@ -51,7 +51,6 @@ interface Props {
   problem: string | undefined;
   selected: boolean;
   suggested: boolean;
-  readOnly: boolean;
 }
 
 /** Its buttons are no Tab stops: there may be thousands, and keys reach every item. */
@@ -82,7 +81,7 @@ export const ItemRow = memo(function ItemRow(props: Props) {
           <Marks item={item} problem={props.problem} />
         </span>
       </button>
-      {suggested && !props.readOnly && (
+      {suggested && (
         <>
           <IconButton
             size="small"

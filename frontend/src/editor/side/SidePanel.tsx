@@ -37,7 +37,7 @@ export function SidePanel({ editor, snapshot, project, guideline }: Props) {
           Guideline
         </button>
       </div>
-      {view.suggested.size > 0 && !readOnly && (
+      {view.suggested.size > 0 && (
         <div className={styles.suggestions}>
           <SparkIcon />
           <span>{counted(view.suggested.size, "suggestion")}</span>
@@ -49,7 +49,7 @@ export function SidePanel({ editor, snapshot, project, guideline }: Props) {
       {guideline ? (
         <Guideline source={project.guideline} labels={view.labels} />
       ) : (
-        <ItemList editor={editor} view={view} selected={selected?.id} readOnly={readOnly} />
+        <ItemList editor={editor} view={view} selected={selected?.id} />
       )}
       {selected && <Inspector editor={editor} view={view} item={selected} readOnly={readOnly} />}
     </aside>

@@ -19,14 +19,3 @@ export function reach(spans: readonly Readonly<Span>[]): Span {
 export function overlaps(spans: readonly Readonly<Span>[], [start, end]: Readonly<Span>): boolean {
   return spans.some((span) => span[0] < end && start < span[1]);
 }
-
-/** In order, with spans that overlap or touch joined, as the server stores them. */
-export function merged(spans: readonly Readonly<Span>[]): Span[] {
-  const result: Span[] = [];
-  for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
-    const last = result.at(-1);
-    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
-    else result.push([start, end]);
-  }
-  return result;
-}
