@@ -13,7 +13,7 @@ from annotator.adjudication.rules import Ruling, longest_span, split
 from annotator.agreement import MODES, compare, score
 from annotator.layer import Layer
 from annotator.matching import Candidate, best_matching, overlaps
-from annotator.spans import extent, size
+from annotator.spans import extent
 
 
 class Cluster(Struct, eq=False, gc=False):
@@ -29,6 +29,9 @@ class Cluster(Struct, eq=False, gc=False):
 
 Homes = dict[Mark, Cluster]
 """Each mark's cluster. Marks are in the order of the text."""
+
+_Near = dict[Mark, dict[Mark, int]]
+"""For each mark that some annotator lacks and that overlaps another: what it overlaps, how much."""
 
 
 def merging_order(text: str, layers: Mapping[str, Layer]) -> list[str]:
@@ -54,59 +57,57 @@ def merging_order(text: str, layers: Mapping[str, Layer]) -> list[str]:
 
 def cluster_marks(marks: list[Mark], links: list[Link], order: list[str]) -> Homes:
     homes = {mark: Cluster([mark], mark, set(mark.annotators), mark.label) for mark in marks}
-    loose = [i for i, mark in enumerate(marks) if len(mark.annotators) < len(order)]
+    loose = [mark for mark in marks if len(mark.annotators) < len(order)]
     if not loose:
         return homes
-    shared = overlaps([marks[i].extent for i in loose], [mark.extent for mark in marks])
-    near = {i: others for i, others in zip(loose, shared, strict=True) if len(others) > 1}
+    shared = overlaps([mark.extent for mark in loose], [mark.extent for mark in marks])
+    near = {
+        mark: {marks[j]: overlap for j, overlap in others.items()}
+        for mark, others in zip(loose, shared, strict=True)
+        if len(others) > 1
+    }
     if near:
         for step in range(1, len(order)):
-            _pair(marks, near, homes, set(order[:step]), order[step])
-        _join_pieces(marks, near, homes, links)
+            _pair(near, homes, set(order[:step]), order[step])
+        _join_pieces(near, homes, links)
     return homes
 
 
-def _pair(
-    marks: list[Mark],
-    near: dict[int, dict[int, int]],
-    homes: Homes,
-    merged: set[str],
-    annotator: str,
-) -> None:
+def _pair(near: _Near, homes: Homes, merged: set[str], annotator: str) -> None:
     """Pair the marks that are new with this annotator and the clusters so far, as in S0T0."""
+    marks = list(near)
+    place = {mark: i for i, mark in enumerate(marks)}
     candidates = []
-    for i, others in near.items():
-        mark = marks[i]
+    for mark, others in near.items():
         if annotator not in mark.annotators or not merged.isdisjoint(mark.annotators):
             continue
-        for j, overlap in others.items():
-            cluster = homes[marks[j]]
+        for other, overlap in others.items():
+            cluster = homes[other]
             if (
-                cluster.longest is marks[j]
+                cluster.longest is other
                 and cluster.annotators.isdisjoint(mark.annotators)
                 and not merged.isdisjoint(cluster.annotators)
             ):
                 same_label = mark.label in [member.label for member in cluster.marks]
-                same_extent = mark.extent == marks[j].extent
-                candidates.append(Candidate(j, i, same_label, same_extent, overlap))
+                same_extent = mark.extent == other.extent
+                pair = Candidate(place[other], place[mark], same_label, same_extent, overlap)
+                candidates.append(pair)
     keys = [mark.key for mark in marks]
     for pair in best_matching(candidates, keys, keys):
         move(homes[marks[pair.b]], homes[marks[pair.a]], homes)
 
 
-def _join_pieces(
-    marks: list[Mark], near: dict[int, dict[int, int]], homes: Homes, links: list[Link]
-) -> None:
-    """Apply the split rule to each cluster that pairing left beside a longer span."""
+def _join_pieces(near: _Near, homes: Homes, links: list[Link]) -> None:
+    """Apply the split rule to each cluster that pairing left inside a longer span."""
     around: defaultdict[Cluster, list[Mark]] = defaultdict(list)
     containers: defaultdict[Cluster, set[Cluster]] = defaultdict(set)
-    for i, others in near.items():
-        piece = homes[marks[i]]
-        for j, overlap in others.items():
-            if homes[marks[j]] is not piece:
-                around[piece].append(marks[j])
-                if piece.longest is marks[i] and overlap == size(marks[i].extent):
-                    containers[piece].add(homes[marks[j]])
+    for mark, others in near.items():
+        piece = homes[mark]
+        for other, overlap in others.items():
+            if homes[other] is not piece:
+                around[piece].append(other)
+                if piece.longest is mark and overlap == mark.size:
+                    containers[piece].add(homes[other])
     if not containers:
         return
     linked: defaultdict[Cluster, list[Mark]] = defaultdict(list)
@@ -122,7 +123,8 @@ def _join_pieces(
         for piece, (whole, *rivals) in containers.items()
         if not rivals
         and not piece.annotators.isdisjoint(whole.annotators)
-        and split(piece.marks, whole.longest, around[piece], linked[piece])
+        and whole.longest in near
+        and split(piece.marks, whole.longest, near[whole.longest], around[piece], linked[piece])
     ]
     for piece, whole in joins:
         move(piece, whole, homes)

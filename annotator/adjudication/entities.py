@@ -9,7 +9,6 @@ from annotator.adjudication.identity import EntityKey
 from annotator.adjudication.marks import Link
 from annotator.adjudication.rules import DUPLICATE, PAIR, Ruling
 from annotator.schema import Schema
-from annotator.spans import size
 
 _ONE_SIDED = Ruling("one-sided entity")
 _ALL_INVALID = Ruling("one-sided entity", "all its relations are invalid")
@@ -38,7 +37,7 @@ def judge_entities(
 
 
 def _explain_span(cluster: Cluster) -> None:
-    sizes = sorted(map(size, {mark.extent for mark in cluster.marks}), reverse=True)
+    sizes = sorted({mark.extent: mark.size for mark in cluster.marks}.values(), reverse=True)
     if len(sizes) > 1:
         reason = f"{sizes[0]} characters against {sizes[1]}"
         if sizes[0] == sizes[1]:

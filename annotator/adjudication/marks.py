@@ -16,6 +16,7 @@ class Mark(Struct, eq=False, gc=False):
 
     extent: Extent
     label: str
+    size: int
     annotators: set[str]
     entities: list[tuple[str, Entity]]
 
@@ -59,7 +60,7 @@ def read_layers(
                         f"{annotator} used the entity label {entity.label!r}, which the schema "
                         "lacks; add it to the schema or relabel those entities"
                     )
-                mark = marks[key] = Mark(key[0], key[1], set(), [])
+                mark = marks[key] = Mark(key[0], key[1], size(key[0]), set(), [])
             mark.annotators.add(annotator)
             mark.entities.append((annotator, entity))
             by_id[entity.id] = mark

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from annotator.adjudication.marks import Link, Mark
 from annotator.schema import Schema
-from annotator.spans import overlap, size
 
 RULES = {
     "pair": "Items that the annotators marked alike become one.",
@@ -45,19 +44,24 @@ DUPLICATE = Ruling("duplicate")
 
 
 def longest_span(marks: Iterable[Mark]) -> Mark:
-    return min(marks, key=lambda mark: (-size(mark.extent), mark.extent, mark.label))
+    return min(marks, key=lambda mark: (-mark.size, mark.extent, mark.label))
 
 
-def split(piece: list[Mark], whole: Mark, around: list[Mark], linked: list[Mark]) -> bool:
-    """Whether a piece left over joins `whole`, given the marks it overlaps and is linked to."""
+def split(
+    piece: list[Mark],
+    whole: Mark,
+    under: Mapping[Mark, int],
+    around: list[Mark],
+    linked: list[Mark],
+) -> bool:
+    """Whether a piece that was left over joins `whole`.
+
+    `under` has what `whole` overlaps, and by how much. The piece overlaps the marks `around` it.
+    """
     return (
-        all(
-            mark.label == whole.label
-            and overlap(mark.extent, whole.extent) == size(mark.extent) < size(whole.extent)
-            for mark in piece
-        )
+        all(m.label == whole.label and under.get(m) == m.size < whole.size for m in piece)
         and all(mark.annotators.isdisjoint(other.annotators) for mark in piece for other in around)
-        and not any(overlap(other.extent, whole.extent) for other in linked)
+        and not any(other in under for other in linked)
     )
 
 
