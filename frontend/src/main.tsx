@@ -10,6 +10,8 @@ import { applyStoredTheme } from "./ui/theme";
 
 applyStoredTheme();
 preload(location.pathname);
+// The router announces each link that is followed. Going back keeps the browser's own scrolling.
+addEventListener("pushState", () => scrollTo(0, 0));
 
 createRoot(document.getElementById("root")!).render(
   <StrictMode>

@@ -4,7 +4,7 @@ import type { Project, Role } from "../api/types";
 export const ROLES: Record<Role, string> = {
   annotator: "Marks entities and relations, blind to everyone else’s work.",
   adjudicator: "Sees agreement, settles open questions and exports gold.",
-  manager: "Imports files, invites people, trains models, and can do all the rest.",
+  manager: "Sets up the project and its people, and can do everything.",
 };
 
 export const ROLE_NAMES = Object.keys(ROLES) as Role[];

@@ -1,4 +1,4 @@
-import { type ReactNode, useId } from "react";
+import { type ReactNode, type Ref, useId } from "react";
 import styles from "./Card.module.css";
 import { Row } from "./Page";
 
@@ -8,13 +8,14 @@ interface Props {
   actions?: ReactNode;
   /** The content reaches the card's edges, as a table does. */
   flush?: boolean;
+  ref?: Ref<HTMLElement>;
   children: ReactNode;
 }
 
-export function Card({ title, intro, actions, flush, children }: Props) {
+export function Card({ title, intro, actions, flush, ref, children }: Props) {
   const titleId = useId();
   return (
-    <section className={styles.card} aria-labelledby={title && titleId}>
+    <section ref={ref} className={styles.card} aria-labelledby={title && titleId}>
       {title && (
         <div className={styles.heading}>
           <div>

@@ -21,9 +21,7 @@ export function SignInPage({ session }: { session: Session }) {
       )}
       {hasDemo && (
         <>
-          <p className="muted">
-            Choose a role. You can switch at any time, at the top of the page.
-          </p>
+          <p className="muted">Choose a role. You can switch at any time.</p>
           <DemoButtons accounts={session.demo} />
         </>
       )}

@@ -23,7 +23,7 @@ function useDemoSignIn() {
 /** The role, and the username too where two accounts share the role. */
 function titleOf({ username, role }: Accounts[number], accounts: Accounts): string {
   const isShared = accounts.filter((account) => account.role === role).length > 1;
-  return capitalised(isShared ? `${role} ${username}` : role);
+  return capitalised(isShared ? `${role} ${capitalised(username.replace(/^demo-/, ""))}` : role);
 }
 
 export function DemoButtons({ accounts }: { accounts: Accounts }) {
@@ -71,7 +71,7 @@ export function DemoSwitch({ user }: { user: User }) {
 export function DemoLimit({ cannot }: { cannot: string }) {
   const needsAdministrator = useQuery(sessionQuery).data?.needs_administrator;
   return (
-    <Notice>
+    <Notice tone="neutral">
       Anyone can use a demo account, so it cannot {cannot}.{" "}
       {needsAdministrator
         ? "For an account of your own, open the one-time link in the terminal where Twinmark was started."

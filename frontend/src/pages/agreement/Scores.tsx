@@ -64,10 +64,7 @@ export function ModeTable({ kind, ...props }: ScoresProps & { kind: Mode["kind"]
       rowKey={({ name }) => name}
       columns={[
         {
-          heading:
-            kind === "entities"
-              ? "Two entities match when they have"
-              : "Two relations match when they have",
+          heading: `Two ${kind} match on`,
           width: "45%",
           cell: ({ name, title }) => (
             <span className={styles.mode}>
@@ -90,7 +87,7 @@ export function ClassScores({
   kinds,
   ...props
 }: ScoresProps & { project: Project; kinds: Mode["kind"][] }) {
-  const modes = MODES.filter(({ kind }) => kinds.includes(kind));
+  const modes = MODES.filter(({ kind, name }) => kinds.includes(kind) && name in props.modes);
   const [name, setName] = useState("S1T1");
   const mode = modes.find((mode) => mode.name === name) ?? modes[0]!;
   const colourOf = labelColours(project.schema[mode.kind]);

@@ -50,7 +50,7 @@ function ExportForm({ project, authors }: { project: Project; authors: Author[] 
   const [wanted, setWanted] = useState<string>();
   const layer = chosenLayer(authors, wanted)!;
   const open = useQuery(goldQuery(project.id)).data?.open_questions ?? 0;
-  const { start, job, busy } = useJob(project, "export", () =>
+  const { start, job, isOwn, busy } = useJob(project, "export", () =>
     unwrap(
       api.POST("/api/projects/{project}/exports", {
         ...inProject(project.id),
@@ -81,7 +81,7 @@ function ExportForm({ project, authors }: { project: Project; authors: Author[] 
           </Row>
         </Card>
       </Form>
-      <JobCard project={project} job={job} />
+      <JobCard project={project} job={job} isOwn={isOwn} />
     </>
   );
 }

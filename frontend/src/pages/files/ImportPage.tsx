@@ -17,7 +17,11 @@ import { FilePicker } from "./FilePicker";
 import type { Picked } from "./picked";
 
 const PURPOSES = [
-  { value: "documents", label: "Documents", description: "Texts for your annotators to work on." },
+  {
+    value: "documents",
+    label: "Documents",
+    description: "Only the texts, for your annotators to work on.",
+  },
   {
     value: "annotator",
     label: "One annotator’s work",
@@ -42,7 +46,7 @@ export function ImportPage({ project }: { project: Project }) {
   const [replace, setReplace] = useState(false);
   const [sent, setSent] = useState(0);
 
-  const { start, job, busy } = useJob(project, "import", async () => {
+  const { start, job, isOwn, busy } = useJob(project, "import", async () => {
     const form = new FormData();
     for (const [path, file] of picked) {
       form.append("files", file);
@@ -58,6 +62,8 @@ export function ImportPage({ project }: { project: Project }) {
     setSent(0);
     const started = await upload<Job>(`/api/projects/${project.id}/imports`, form, setSent);
     setPicked(new Map());
+    // The next files are likely someone else's, and would replace these under the same name.
+    setAnnotator("");
     return started;
   });
 
@@ -100,7 +106,7 @@ export function ImportPage({ project }: { project: Project }) {
           </Row>
         </Card>
       </Form>
-      <JobCard project={project} job={job} />
+      <JobCard project={project} job={job} isOwn={isOwn} />
     </Page>
   );
 }

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, inProject, unwrap } from "../../api/client";
 import type { GoldSummary, Project } from "../../api/types";
-import { Button } from "../../ui/Button";
+import { Button, ButtonLink } from "../../ui/Button";
 import { Card } from "../../ui/Card";
 import { Figure, Figures } from "../../ui/Figures";
 import { count, counted } from "../../ui/format";
@@ -11,12 +11,13 @@ import { Page } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/states";
 import { JobCard } from "../jobs/JobCard";
 import { useJob } from "../jobs/jobs";
+import { pathOf } from "../paths";
 import { goldQuery } from "../queries";
-import { GoldQueue } from "./GoldQueue";
+import { goldDocumentsQuery, GoldQueue } from "./GoldQueue";
 
 export function GoldPage({ project }: { project: Project }) {
   const query = useQuery(goldQuery(project.id));
-  const { start, job, busy } = useJob(project, "adjudication", (dry_run: boolean) =>
+  const { start, job, isOwn, busy } = useJob(project, "adjudication", (dry_run: boolean) =>
     unwrap(
       api.POST("/api/projects/{project}/adjudications", {
         ...inProject(project.id),
@@ -24,12 +25,13 @@ export function GoldPage({ project }: { project: Project }) {
       }),
     ),
   );
-  const run = <JobCard project={project} job={job} />;
+  const firstOpen = useQuery(goldDocumentsQuery(project.id, "open")).data?.documents[0];
+  const run = <JobCard project={project} job={job} isOwn={isOwn} />;
 
   return (
     <Page
       title="Gold"
-      intro="The rules merge the annotators’ layers and lose as little as they can. What no rule may decide becomes a question. Running them again never undoes an answer."
+      intro="Rules merge the annotators’ layers, and ask a person about what they may not decide. Running them again never undoes an answer."
       actions={
         <>
           <Button
@@ -40,13 +42,18 @@ export function GoldPage({ project }: { project: Project }) {
             Dry run
           </Button>
           <Button
-            variant="primary"
+            variant={firstOpen ? "secondary" : "primary"}
             icon={<PlayIcon />}
             busy={busy}
             onClick={() => start.mutate(false)}
           >
             Run the rules
           </Button>
+          {firstOpen && (
+            <ButtonLink variant="primary" href={pathOf(project, "review", firstOpen.id)}>
+              Settle questions
+            </ButtonLink>
+          )}
         </>
       }
     >
@@ -55,13 +62,13 @@ export function GoldPage({ project }: { project: Project }) {
         {(gold) => (
           <>
             <Summary gold={gold} />
-            {!start.isIdle && run}
+            {isOwn && run}
             {gold.with_gold > gold.imported ? (
               <GoldQueue project={project} gold={gold} />
             ) : (
-              start.isIdle && <NothingMerged gold={gold} />
+              !isOwn && <NothingMerged gold={gold} />
             )}
-            {start.isIdle && run}
+            {!isOwn && run}
           </>
         )}
       </Loaded>

@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "../../api/client";
 import type { GoldRow, GoldSummary, Project } from "../../api/types";
 import { Badge } from "../../ui/Badge";
@@ -44,20 +44,25 @@ function filtersOf(gold: GoldSummary) {
   return filters.map((filter) => ({ ...filter, label: `${filter.title} · ${count(filter.size)}` }));
 }
 
+type Filter = ReturnType<typeof filtersOf>[number]["value"];
+
+export const goldDocumentsQuery = (project: number, show: Filter, after?: number) =>
+  queryOptions({
+    queryKey: ["projects", project, "gold", "documents", show, after],
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/projects/{project}/gold/documents", {
+          params: { path: { project }, query: { show, after } },
+        }),
+      ),
+  });
+
 export function GoldQueue({ project, gold }: { project: Project; gold: GoldSummary }) {
   const filters = filtersOf(gold);
   const [show, setShow] = useFilter(filters, filters.find(({ size }) => size > 0)?.value ?? "all");
   const paging = usePaging();
-  const wanted = { show, after: paging.after };
-  const query = useQuery({
-    queryKey: ["projects", project.id, "gold", "documents", wanted],
-    queryFn: () =>
-      unwrap(
-        api.GET("/api/projects/{project}/gold/documents", {
-          params: { path: { project: project.id }, query: wanted },
-        }),
-      ),
-  });
+
+  const query = useQuery(goldDocumentsQuery(project.id, show, paging.after));
 
   return (
     <Card

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "react";
 import type {
   AdjudicationReport,
   ExportReport,
@@ -16,11 +17,25 @@ import { CancelButton, JobProgress, JobState, origin } from "./JobParts";
 import { isUnfinished, JOB_TITLES } from "./jobs";
 import { Lines } from "./Lines";
 
+interface Props {
+  project: Project;
+  job:
+    | Job
+    | undefined; /** It was started on this page, so its progress and its end are brought into view. */
+  isOwn: boolean;
+}
+
 /** A job on the page that starts it: its progress, and then its report or its errors. */
-export function JobCard({ project, job }: { project: Project; job: Job | undefined }) {
+export function JobCard({ project, job, isOwn }: Props) {
+  const card = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (isOwn) card.current?.scrollIntoView({ block: "nearest" });
+  }, [isOwn, job?.id, job?.finished]);
+
   if (!job) return null;
   return (
     <Card
+      ref={card}
       title={`Latest ${job.kind === "adjudication" ? "run of the rules" : JOB_TITLES[job.kind].toLowerCase()}`}
       intro={origin(job)}
       actions={

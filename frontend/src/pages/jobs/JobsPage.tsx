@@ -12,6 +12,7 @@ import { Pager, usePaging } from "../paging";
 import { JobOutcome } from "./JobCard";
 import { CancelButton, JobProgress, JobState, origin } from "./JobParts";
 import { isUnfinished, JOB_TITLES, jobsQuery } from "./jobs";
+import { summaryOf } from "./summary";
 
 export function JobsPage({ project }: { project: Project }) {
   const paging = usePaging();
@@ -46,12 +47,12 @@ export function JobsPage({ project }: { project: Project }) {
                     },
                     { heading: "State", width: "7rem", cell: (job) => <JobState job={job} /> },
                     {
-                      heading: "Progress",
+                      heading: "Progress or result",
                       cell: (job) =>
                         isUnfinished(job) ? (
                           <JobProgress job={job} />
                         ) : (
-                          <small className="muted">{ending(job)}</small>
+                          <small className="muted">{summaryOf(job)}</small>
                         ),
                     },
                     {
@@ -88,10 +89,4 @@ export function JobsPage({ project }: { project: Project }) {
       )}
     </Page>
   );
-}
-
-function ending({ error, created, finished }: Job): string {
-  if (error) return error.split("\n")[0]!;
-  const seconds = Math.ceil((Date.parse(finished ?? created) - Date.parse(created)) / 1000);
-  return `Ended after ${seconds < 120 ? `${seconds} s` : `${Math.round(seconds / 60)} min`}`;
 }

@@ -43,5 +43,10 @@ export function useJob<Options = void>(
   const start = useMutation({ mutationFn: request, onSuccess: () => refreshJobs(project) });
   const own = start.data && (jobs?.find(({ id }) => id === start.data.id) ?? start.data);
   const job = start.isIdle ? jobs?.find((job) => job.kind === kind) : own;
-  return { start, job, busy: start.isPending || (own !== undefined && isUnfinished(own)) };
+  return {
+    start,
+    job,
+    isOwn: !start.isIdle,
+    busy: start.isPending || (own !== undefined && isUnfinished(own)),
+  };
 }

@@ -4,6 +4,7 @@ import { api, unwrap } from "../../api/client";
 import type { Author, Evaluation as Result, Project } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { Card } from "../../ui/Card";
+import { Choice } from "../../ui/Choice";
 import { count, counted } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
 import { Row } from "../../ui/Page";
@@ -12,17 +13,25 @@ import { ClassScores, ModeTable, type ScoresProps } from "../agreement/Scores";
 import { Lines } from "../jobs/Lines";
 import { LayerSelect } from "../LayerSelect";
 
+const SCORERS = [
+  { value: "twinmark", label: "Matched one to one" },
+  { value: "n2c2", label: "As the n2c2 task counts" },
+] as const;
+
+type Scorer = (typeof SCORERS)[number]["value"];
+
 /** It reads every document, so it runs only when asked. `layers` has at least one. */
 export function Evaluation({ project, layers }: { project: Project; layers: Author[] }) {
   const [wanted, setWanted] = useState<string>();
+  const [scorer, setScorer] = useState<Scorer>("twinmark");
   const [asked, setAsked] = useState<string>();
   const layer = wanted ?? (layers.find(({ kind }) => kind === "model") ?? layers[0]!).name;
   const query = useQuery({
-    queryKey: ["projects", project.id, "evaluation", layer],
+    queryKey: ["projects", project.id, "evaluation", layer, scorer],
     queryFn: () =>
       unwrap(
         api.GET("/api/projects/{project}/evaluation", {
-          params: { path: { project: project.id }, query: { layer } },
+          params: { path: { project: project.id }, query: { layer, scorer } },
         }),
       ),
     enabled: asked === layer,
@@ -42,10 +51,22 @@ export function Evaluation({ project, layers }: { project: Project; layers: Auth
             value={layer}
             onChange={setWanted}
           />
+          <Choice
+            look="segments"
+            label="Scorer"
+            options={SCORERS}
+            value={scorer}
+            onChange={setScorer}
+          />
           <Button onClick={() => (asked === layer ? void query.refetch() : setAsked(layer))}>
             Evaluate
           </Button>
         </Row>
+        {scorer === "n2c2" && (
+          <p className="muted">
+            This scorer compares with published n2c2 figures. Its macro F1 is a mean over documents.
+          </p>
+        )}
       </Card>
       {asked === layer && (
         <Loaded query={query}>
@@ -65,7 +86,7 @@ function Scores({ project, layer, result }: { project: Project; layer: string; r
     );
   }
   const scores: ScoresProps = { modes: result.modes, sides: ["Gold", layer], directed: true };
-  const kinds = result.modes.R0S0T0?.b
+  const kinds = result.modes.R1S1T1?.b
     ? (["entities", "relations"] as const)
     : (["entities"] as const);
   return (

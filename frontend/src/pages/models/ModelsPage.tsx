@@ -41,14 +41,12 @@ export function ModelsPage({ project, user }: { project: Project; user: User }) 
   const teachers = authors.filter(({ kind }) => kind !== "model");
   const pupils = authors.filter(({ kind }) => kind !== "gold");
   const isInstalled = query.data?.install_command === null;
-  const latest = [tagging.job, training.job]
-    .filter((job) => job !== undefined)
-    .sort((a, b) => b.id - a.id);
+  const latest = [tagging, training].sort((a, b) => (b.job?.id ?? 0) - (a.job?.id ?? 0));
 
   return (
     <Page
       title="Models"
-      intro="Train a tagger on finished work, and let it suggest entities. A suggestion counts only once an annotator accepts it."
+      intro="Train a tagger on finished work, and let it suggest entities. Annotators accept or reject each one."
       actions={
         <Button
           variant="primary"
@@ -104,9 +102,10 @@ export function ModelsPage({ project, user }: { project: Project; user: User }) 
         )}
       </Loaded>
       <ErrorNotice error={tagging.start.error} />
-      {latest.map((job) => (
-        <JobCard key={job.kind} project={project} job={job} />
-      ))}
+      {latest.map(
+        ({ job, isOwn }) =>
+          job && <JobCard key={job.kind} project={project} job={job} isOwn={isOwn} />,
+      )}
       {pupils.length > 0 && pupils.length < authors.length && (
         <Evaluation project={project} layers={pupils} />
       )}

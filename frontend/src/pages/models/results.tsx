@@ -14,7 +14,7 @@ export function TrainingResult({ report }: { report: TrainingReport }) {
   return (
     <>
       <Figures>
-        <Figure label="Learned from" value={train} note={`documents, as ${report.model}`} />
+        <Figure label="Learned from" value={train} note="documents" />
         <Figure
           label="Dev F1, strict"
           value={score(report.dev.modes.S1T1?.micro_f1)}
@@ -42,8 +42,9 @@ export function PreannotationResult({
   return (
     <>
       <Notice tone="success">
-        {report.layer} suggested {counted(report.entities, "entity", "entities")} in{" "}
-        {counted(report.documents, "document")}. Annotators accept or reject them in the editor.
+        The model <strong>{report.layer}</strong> suggested{" "}
+        {counted(report.entities, "entity", "entities")} in {counted(report.documents, "document")}.
+        Annotators accept or reject them in the editor.
         {report.kept_imported > 0 &&
           ` Imported suggestions were kept on ${counted(report.kept_imported, "document")}.`}
       </Notice>

@@ -23,7 +23,7 @@ export function nextStep({ gold, authors, members }: Standing): Step {
   if (gold.documents === 0) {
     return {
       title: "Import documents",
-      why: "A manager brings in plain texts, or a corpus that is annotated already.",
+      why: "The project needs texts: plain ones, or a corpus that is annotated already.",
       page: "import",
       action: "Import files",
       role: "manager",

@@ -8,7 +8,7 @@ import { Card } from "../../ui/Card";
 import { Choice } from "../../ui/Choice";
 import { Copyable } from "../../ui/Copyable";
 import { Dialog, DialogActions } from "../../ui/Dialog";
-import { Field, Input, Select } from "../../ui/Field";
+import { Input, Select } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { capitalised } from "../../ui/format";
 import { LinkIcon } from "../../ui/icons";

@@ -22,10 +22,10 @@ interface Props {
 
 export function CaseList({
   cases,
-  rules,
+  meanings,
   picked,
   ...props
-}: Props & { cases: Case[]; rules: Review["rules"]; picked: Case | undefined }) {
+}: Props & { cases: Case[]; meanings: Review["rules"]; picked: Case | undefined }) {
   return (
     <ul className={styles.list}>
       {cases.map((each) => {
@@ -33,6 +33,9 @@ export function CaseList({
           ? ({ label: "Beat its opposite", tone: "warning" } as const)
           : OUTCOMES[each.outcome];
         const isPicked = each.key === picked?.key;
+        // Pairing comes before any other rule, and says nothing beside one.
+        const rules =
+          each.rules.length > 1 ? each.rules.filter((rule) => rule !== "pair") : each.rules;
         return (
           <Entry
             key={each.key}
@@ -42,14 +45,14 @@ export function CaseList({
             {...props}
           >
             <span className={styles.why}>
-              {capitalised(each.rules.join(", "))}
+              {capitalised(rules.join(", "))}
               {each.reasons.length > 0 && `: ${each.reasons.join("; ")}`}
               {each.sources.length === 1 && ` · from ${each.sources[0]!.author}`}
             </span>
             {isPicked && (
               <span className={styles.details}>
-                {each.rules.map((rule) => (
-                  <span key={rule}>{rules[rule]}</span>
+                {rules.map((rule) => (
+                  <span key={rule}>{meanings[rule]}</span>
                 ))}
                 {each.sources.map(({ author, id, words, label }) => (
                   <span key={keyOf(author, id)}>

@@ -10,12 +10,14 @@ interface Props {
   review: Review;
   /** The one that the number keys answer. */
   current: Question | undefined;
+  /** An answer is on its way, and no other is taken until it has arrived. */
+  busy: boolean;
   onChoose: (question: Question) => void;
   onAnswer: (question: Question, option: string) => void;
   onTakeBack: (question: string) => void;
 }
 
-export function Questions({ review, current, onChoose, onAnswer, onTakeBack }: Props) {
+export function Questions({ review, current, busy, onChoose, onAnswer, onTakeBack }: Props) {
   return review.questions.map((question) => {
     const answer = review.answers[question.id];
     const isCurrent = question === current;
@@ -50,6 +52,7 @@ export function Questions({ review, current, onChoose, onAnswer, onTakeBack }: P
               key={id}
               type="button"
               className={styles.option}
+              aria-disabled={busy}
               onClick={() => onAnswer(question, id)}
             >
               {isCurrent && index < 9 && <Kbd>{index + 1}</Kbd>} <span>{title}</span>{" "}

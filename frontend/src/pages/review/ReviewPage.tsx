@@ -146,7 +146,7 @@ function Desk({ project, review }: { project: Project; review: Review }) {
         )}
         <Button
           icon={<UndoIcon />}
-          disabled={!decisions.last}
+          disabled={!decisions.last || decisions.isPending}
           onClick={() => takeBack(decisions.last)}
         >
           Undo <Kbd>U</Kbd>
@@ -187,6 +187,7 @@ function Desk({ project, review }: { project: Project; review: Review }) {
             <Questions
               review={review}
               current={current}
+              busy={decisions.isPending}
               onChoose={({ id }) => choose(id)}
               onAnswer={answer}
               onTakeBack={takeBack}
@@ -206,13 +207,13 @@ function Desk({ project, review }: { project: Project; review: Review }) {
             <h2>
               Differences, and the rule for each <span>{differences.length}</span>
             </h2>
-            <CaseList cases={differences} rules={review.rules} picked={picked} {...lists} />
+            <CaseList cases={differences} meanings={review.rules} picked={picked} {...lists} />
           </section>
         )}
         {alike.length > 0 && (
           <details open={picked?.agreed}>
-            <summary>{counted(alike.length, "item")} marked alike, shown paler</summary>
-            <CaseList cases={alike} rules={review.rules} picked={picked} {...lists} />
+            <summary>{counted(alike.length, "item")} marked alike, drawn in grey</summary>
+            <CaseList cases={alike} meanings={review.rules} picked={picked} {...lists} />
           </details>
         )}
       </div>

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
+import { ApiError } from "../../api/client";
 import { projectQuery } from "../../api/queries";
 import type { Project, Role, User } from "../../api/types";
 import { ButtonLink } from "../../ui/Button";
@@ -20,7 +21,9 @@ const ReviewPage = deferred("review", () => import("../review/ReviewPage"));
 const REVIEW_PATH = /^\/projects\/\d+\/review\/(?<document>\d+)$/;
 
 export function ProjectPages({ id, user }: { id: number; user: User }) {
-  const { data: project, error } = useQuery(projectQuery(id));
+  const { data, error } = useQuery(projectQuery(id));
+  // Someone who has just been removed still has the project in the cache.
+  const project = error instanceof ApiError && error.status === 404 ? undefined : data;
   return (
     <Frame user={user} project={project}>
       {project ? (
@@ -83,12 +86,7 @@ function Sidebar({ project }: { project: Project }) {
             {allowed.map(({ path, title, Icon }) => {
               const href = pathOf(project) + path;
               return (
-                <Link
-                  key={path}
-                  href={href}
-                  aria-current={location === href ? "page" : undefined}
-                  onClick={() => scrollTo(0, 0)}
-                >
+                <Link key={path} href={href} aria-current={location === href ? "page" : undefined}>
                   <Icon />
                   {title}
                 </Link>
