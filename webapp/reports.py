@@ -4,13 +4,13 @@ from typing import Any
 
 import msgspec
 
+from webapp.agreement.counting import AgreementReport
 from webapp.assist.preannotating import PreannotationReport
 from webapp.assist.training import TrainingReport
 from webapp.layers.importing import ImportReport
 from webapp.releases.exporting import ExportReport
 from webapp.rest.openapi import REFERENCE
 from webapp.review.adjudicating import AdjudicationReport
-from webapp.review.counting import AgreementReport
 
 REPORTS = (
     ImportReport,

@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "webapp.jobs",
     "webapp.corpus",
     "webapp.layers",
+    "webapp.agreement",
     "webapp.review",
     "webapp.assist",
 ]
@@ -126,7 +127,7 @@ SPECTACULAR_SETTINGS = {
 # Named by path, so that an app can start a job that a later app carries out.
 JOB_HANDLERS = {
     "import": "webapp.layers.importing.import_files",
-    "agreement": "webapp.review.counting.count_agreement",
+    "agreement": "webapp.agreement.counting.count_agreement",
     "adjudication": "webapp.review.adjudicating.run_rules",
     "training": "webapp.assist.training.train",
     "preannotation": "webapp.assist.preannotating.preannotate",

@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from webapp import pages
 from webapp.accounts import api as accounts
+from webapp.agreement import api as agreement
 from webapp.assist import api as assist
 from webapp.jobs import api as jobs
 from webapp.layers import api as layers
@@ -31,7 +32,7 @@ project: list[URLPattern | URLResolver] = [
     path("jobs", jobs.JobsView.as_view()),
     path("jobs/<int:job>", jobs.JobView.as_view()),
     path("jobs/<int:job>/cancel", jobs.CancelView.as_view()),
-    path("agreement", review.AgreementView.as_view()),
+    path("agreement", agreement.AgreementView.as_view()),
     path("adjudications", review.AdjudicationsView.as_view()),
     path("gold", review.GoldView.as_view()),
     path("gold/documents", review.GoldDocumentsView.as_view()),

@@ -8,12 +8,12 @@ from msgspec import Struct
 from annotator.agreement import ModeScore
 from annotator.errors import InputError
 from annotator.n2c2_scorer import score_n2c2
+from webapp.agreement.queries import between
 from webapp.assist.models import TrainedModel
 from webapp.layers.models import GOLD
 from webapp.layers.queries import annotated, find_author, submitted
 from webapp.projects.access import Access
 from webapp.projects.models import Project, Role
-from webapp.review.agreement import between
 
 Scorer = Literal["twinmark", "n2c2"]
 

@@ -21,9 +21,9 @@ def twinmark() -> None:
 def main() -> None:
     startup.load_django()
     # These import Django's models, which can be done only once it is loaded.
-    from webapp.cli import corpus, models, review, serving
+    from webapp.cli import agreement, corpus, models, review, serving
 
-    for module in (serving, corpus, review, models):
+    for module in (serving, corpus, agreement, review, models):
         for command in module.COMMANDS:
             twinmark.add_command(command)
     try:

@@ -22,7 +22,7 @@ from webapp.jobs.models import JobKind
 from webapp.layers.importing import ImportOptions, ImportReport, project_on_trial
 from webapp.layers.models import GOLD
 from webapp.layers.queries import statistics
-from webapp.releases.exporting import ExportOptions, ExportReport, check_export
+from webapp.releases.exporting import ExportOptions, ExportReport
 
 
 @click.command("import")
@@ -104,14 +104,10 @@ def stats(project: str, layer: str, as_json: bool) -> None:
 @click.argument("out", type=click.Path(path_type=Path))
 @click.option("--format", type=click.Choice(list(WRITERS)), required=True)
 @click.option("--layer", metavar="NAME", default=GOLD, show_default=True)
-@click.option("--force", is_flag=True, help="Write into a folder that holds files already.")
 @json_option
-def export(project: str, out: Path, format: str, layer: str, force: bool, as_json: bool) -> None:
-    """Write a layer to OUT: a folder for brat, a file for the others."""
+def export(project: str, out: Path, format: str, layer: str, as_json: bool) -> None:
+    """Write a layer to OUT: a new or empty folder for brat, a file for the others."""
     found, options = find_project(project), ExportOptions(format, layer, str(out))
-    check_export(found, options)
-    if WRITERS[format].suffix is None and not force and out.is_dir() and any(out.iterdir()):
-        raise InputError(f"{out}: the folder is not empty. Choose another, or pass --force.")
     report = run_job(found, JobKind.EXPORT, options, ExportReport)
     if as_json:
         return print_json(report)

@@ -7,13 +7,13 @@ from django.db import transaction
 from annotator.errors import InputError
 from annotator.schemas import built_in
 from webapp.accounts.models import User
+from webapp.agreement.counting import AgreementReport
 from webapp.jobs.models import JobKind
 from webapp.jobs.running import run_inline
 from webapp.layers.importing import ImportOptions, ImportReport
 from webapp.projects.models import Project, Role
 from webapp.projects.services import add_member, create_project
 from webapp.review.adjudicating import AdjudicationOptions, AdjudicationReport
-from webapp.review.counting import AgreementReport
 
 DATA = Path(__file__).parent / "data"
 

@@ -30,3 +30,7 @@ class ProjectView(APIView):
     def default_response_headers(self) -> dict[str, str]:
         """Documents must not stay in a browser's cache."""
         return {**super().default_response_headers, "Cache-Control": "no-store"}
+
+
+class ReviewerView(ProjectView):
+    read_role = write_role = Role.ADJUDICATOR

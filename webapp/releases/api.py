@@ -12,9 +12,9 @@ from webapp.jobs.models import JobKind, JobState
 from webapp.jobs.services import start_job
 from webapp.jobs.sweeper import KEEP_DOWNLOADS
 from webapp.layers.models import GOLD
+from webapp.projects.views import ReviewerView
 from webapp.releases.exporting import ExportOptions, ExportReport, check_export, download_path
 from webapp.rest.payloads import body
-from webapp.review.api import ReviewerView
 
 
 class NewExport(Struct, forbid_unknown_fields=True):

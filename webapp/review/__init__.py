@@ -1,1 +1,1 @@
-"""Agreement, adjudication and gold."""
+"""Adjudication: the rules, people's decisions, and the gold that they make."""

@@ -3,43 +3,20 @@ from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.errors import InputError
 from webapp.jobs.api import JobDetail, accepted
 from webapp.jobs.models import JobKind
 from webapp.jobs.services import start_job
-from webapp.projects.models import Role
-from webapp.projects.views import ProjectView
+from webapp.projects.views import ReviewerView
 from webapp.rest.errors import Problem
 from webapp.rest.openapi import parameters
 from webapp.rest.payloads import body, query
-from webapp.review import agreement, deciding, queries
+from webapp.review import deciding, queries
 from webapp.review.adjudicating import AdjudicationOptions
 from webapp.review.reviewing import Review, review
 
 
-class LayerPair(Struct):
-    a: str | None = None
-    b: str | None = None
-
-
 class Choice(Struct):
     option: str
-
-
-class ReviewerView(ProjectView):
-    read_role = write_role = Role.ADJUDICATOR
-
-
-class AgreementView(ReviewerView):
-    @extend_schema(parameters=parameters(LayerPair), responses=agreement.Agreement)
-    def get(self, request: Request) -> Response:
-        """The seven modes between all annotators, or between any two layers `a` and `b`."""
-        named = query(request, LayerPair)
-        if named.a and named.b:
-            return Response(agreement.between(self.access.project, named.a, named.b))
-        if named.a or named.b:
-            raise InputError("Name both layers, a and b, or neither.")
-        return Response(agreement.between_annotators(self.access.project))
 
 
 class AdjudicationsView(ReviewerView):

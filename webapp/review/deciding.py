@@ -69,4 +69,5 @@ def _remake_gold(access: Access, adjudication: Adjudication) -> None:
     gold = named_author(project=access.project, name=GOLD)
     put_layers(author=gold, layers={adjudication.pk: outcome.gold})
     adjudication.questions, adjudication.open = len(outcome.questions), outcome.open
-    adjudication.save(update_fields=["questions", "open"])
+    adjudication.opposites = len(outcome.opposites)
+    adjudication.save(update_fields=["questions", "open", "opposites"])

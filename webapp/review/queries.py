@@ -55,10 +55,6 @@ class GoldPage(Struct):
     next: int | None
 
 
-def uncounted(project: Project) -> QuerySet[Change]:
-    return Change.objects.filter(project=project, counted=False)
-
-
 def gold_layers(project: Project) -> QuerySet[StoredLayer]:
     return StoredLayer.objects.filter(author__project=project, author__kind=AuthorKind.GOLD)
 

@@ -1,14 +1,15 @@
 """Reading agreement: from the stored totals, or straight from any two layers."""
 
+from django.db.models import QuerySet
 from msgspec import Struct
 
 from annotator.agreement import Counts, ModeScore, compare, mean_scores, score
 from annotator.errors import InputError
 from webapp import stored
+from webapp.agreement.models import DocumentCounts, Pair
+from webapp.layers.models import Change
 from webapp.layers.queries import annotated, find_author
 from webapp.projects.models import Project
-from webapp.review.models import DocumentCounts, Pair
-from webapp.review.queries import uncounted
 
 
 class PairAgreement(Struct):
@@ -31,6 +32,10 @@ class Agreement(Struct):
     pending: int
     not_compared: list[str]
     """Documents whose entities overlap too densely to be matched."""
+
+
+def uncounted(project: Project) -> QuerySet[Change]:
+    return Change.objects.filter(project=project, counted=False)
 
 
 def between_annotators(project: Project) -> Agreement:

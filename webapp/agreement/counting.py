@@ -9,14 +9,14 @@ from annotator.agreement import Counts, compare
 from annotator.errors import InputError
 from annotator.layer import Document
 from webapp import stored
+from webapp.agreement.models import DocumentCounts, Pair
+from webapp.agreement.queries import uncounted
 from webapp.corpus.queries import CHUNK_DOCUMENTS, chunks_of
 from webapp.jobs.lease import Lease
 from webapp.jobs.models import JobKind, JobState
 from webapp.layers.models import Change
 from webapp.layers.queries import annotators, submitted_on
 from webapp.projects.models import Project
-from webapp.review.models import DocumentCounts, Pair
-from webapp.review.queries import uncounted
 
 Authors = tuple[int, int]
 

@@ -1,0 +1,1 @@
+"""How far annotators agree, kept current as they submit."""
