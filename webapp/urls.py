@@ -5,6 +5,7 @@ from webapp import pages
 from webapp.accounts import api as accounts
 from webapp.agreement import api as agreement
 from webapp.assist import api as assist
+from webapp.corpus import api as corpus
 from webapp.jobs import api as jobs
 from webapp.layers import api as layers
 from webapp.projects import api as projects
@@ -22,6 +23,7 @@ document = [
 project: list[URLPattern | URLResolver] = [
     path("documents", layers.DocumentsView.as_view()),
     path("documents/<int:document>/", include(document)),
+    path("fields", corpus.FieldsView.as_view()),
     path("queue", layers.QueueView.as_view()),
     path("authors", layers.AuthorsView.as_view()),
     path("stats", layers.StatsView.as_view()),

@@ -34,6 +34,7 @@ from webapp.releases.exporting import ExportOptions, ExportReport
 @click.option("--replace", is_flag=True, help="Replace work that was done in the app, too.")
 @click.option("--suggestions", is_flag=True, help="The layer is a model's output.")
 @click.option("--documents-only", is_flag=True, help="Leave all annotations out.")
+@click.option("--round", metavar="NAME", help="The round that these documents belong to.")
 @json_option
 def import_(
     project: str,
@@ -44,12 +45,13 @@ def import_(
     replace: bool,
     suggestions: bool,
     documents_only: bool,
+    round: str | None,
     as_json: bool,
 ) -> None:
     """Import files, folders or zip archives. Creates the project if it is new."""
     chosen = _schema(schema) if schema else None
     options = ImportOptions(
-        list(paths), layer, format, chosen, replace, suggestions, documents_only
+        list(paths), layer, format, chosen, replace, suggestions, documents_only, round
     )
     startup.migrate()
     with project_on_trial(project) as found:

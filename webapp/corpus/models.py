@@ -44,3 +44,14 @@ class StoredDocument(models.Model):
     @property
     def document(self) -> Document:
         return Document(self.name, self.text, self.meta)
+
+
+class MetaField(models.Model):
+    """A metadata field that some document has, with its first values in the order of import."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="meta_fields", db_index=False)
+    name = models.TextField()
+    values = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_field")]

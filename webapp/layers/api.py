@@ -110,6 +110,7 @@ class ImportsView(ProjectView):
             replace=form.replace,
             suggestions=form.suggestions,
             documents_only=form.documents_only,
+            round=form.round,
         )
         placed = [(name, file.path) for name, file in zip(names, files, strict=True)]
         return accepted(start_import(access=self.access, files=placed, options=options))

@@ -13,6 +13,7 @@ from annotator.layer import Layer
 from annotator.schema import INFERRED, Schema
 from webapp import stored
 from webapp.corpus.queries import CHUNK_CHARACTERS, CHUNK_DOCUMENTS
+from webapp.corpus.selection import ROUND
 from webapp.jobs.lease import Lease
 from webapp.jobs.models import JobKind
 from webapp.jobs.services import ensure_job
@@ -34,6 +35,8 @@ class ImportOptions(Struct):
     suggestions: bool = False
     """Whether the layer is a model's output rather than an annotator's work."""
     documents_only: bool = False
+    round: str | None = None
+    """Becomes the metadata field `round` of every document that has none stored."""
 
 
 class ImportReport(Struct):
@@ -99,6 +102,8 @@ def _import(lease: Lease, options: ImportOptions, author: Author) -> None:
     )
     if options.documents_only:
         records = _without_layers(records, report)
+    if options.round is not None:
+        records = _in_round(records, clean_name(options.round, ROUND))
     for chunk in _chunks(filter(census.admit, records)):
         staging.add(chunk)
     has_layer = bool(options.layer) or census.entities > 0
@@ -116,7 +121,7 @@ def _import(lease: Lease, options: ImportOptions, author: Author) -> None:
             first=schema,
         )
         staging.publish()
-        if author.kind == AuthorKind.ANNOTATOR:
+        if author.kind == AuthorKind.ANNOTATOR or staging.more_meta:
             ensure_job(project=project, kind=JobKind.AGREEMENT, urgent=not lease.job.inline)
         lease.finish(
             ImportReport(
@@ -213,6 +218,12 @@ def _without_layers(records: Iterable[Record], report: Report) -> Iterator[Recor
         if record.layer and record.layer.entities:
             report.summarise(record.where, "its annotations were left out, as asked")
         yield structs.replace(record, layer=None)
+
+
+def _in_round(records: Iterable[Record], name: str) -> Iterator[Record]:
+    for record in records:
+        document = structs.replace(record.document, meta=record.document.meta | {ROUND: name})
+        yield structs.replace(record, document=document)
 
 
 def _chunks(records: Iterable[Record]) -> Iterator[list[Record]]:

@@ -95,3 +95,4 @@ class Upload(Struct):
     replace: bool = False
     suggestions: bool = False
     documents_only: bool = False
+    round: str | None = None

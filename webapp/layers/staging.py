@@ -10,6 +10,7 @@ from annotator.errors import InputError
 from annotator.formats import Record, Report
 from annotator.layer import Layer
 from webapp import stored
+from webapp.corpus.fields import FieldCensus
 from webapp.corpus.models import StoredDocument
 from webapp.corpus.queries import CHUNK_DOCUMENTS
 from webapp.jobs.lease import Lease
@@ -36,7 +37,8 @@ class Staging:
         self.new_documents = self.new_layers = 0
         # Changes to rows that people can see wait in memory for the last transaction.
         self.replacements: list[tuple[StoredLayer, str]] = []
-        self._more_meta: list[StoredDocument] = []
+        self.more_meta: list[StoredDocument] = []
+        self._fields = FieldCensus()
         self._refusals: list[tuple[str, str]] = []
         self._bare: dict[str, list[_Target]] = defaultdict(list)
         self._annotated_files: set[str] = set()
@@ -51,6 +53,7 @@ class Staging:
         current = {row.document_id: row for row in layers}
         new: dict[str, StoredDocument] = {}
         without_layer = []
+        described = len(self.more_meta)
         for record in records:
             given = record.document
             if record.layer is not None:
@@ -63,6 +66,7 @@ class Staging:
                     text=given.text,
                     meta=given.meta,
                 )
+                self._fields.add(given.meta)
                 without_layer.append(record)
             elif self._matches(row := known[given.id], record):
                 if row.pk in current:
@@ -73,6 +77,8 @@ class Staging:
             StoredDocument.with_staged.bulk_create(new.values())
             self.new_documents += len(new)
             self._add_layers(without_layer, known | new)
+            # New metadata moves a document into other totals of agreement, and leaves gold alone.
+            self._add_changes([row.pk for row in self.more_meta[described:]], adjudicated=True)
 
     def complete_layer(self) -> None:
         """Give an empty layer to each document that belongs to the layer and came without one."""
@@ -99,7 +105,8 @@ class Staging:
         for row, body in self.replacements:
             self._replace(row, body)
         self._notice([row.document_id for row, _ in self.replacements])
-        StoredDocument.with_staged.bulk_update(self._more_meta, ["meta"], batch_size=100)
+        StoredDocument.with_staged.bulk_update(self.more_meta, ["meta"], batch_size=100)
+        self._fields.store(self.lease.project)
         self.batch.staged = False
         self.batch.save()
         forget_if_idle(self.author)
@@ -122,7 +129,8 @@ class Staging:
         ]:
             self.report.note(record.where, f"the stored {', '.join(sorted(differing))} was kept")
         if given.meta.keys() - row.meta.keys():
-            self._more_meta.append(StoredDocument(pk=row.pk, meta=given.meta | row.meta))
+            self.more_meta.append(StoredDocument(pk=row.pk, meta=given.meta | row.meta))
+            self._fields.add(given.meta | row.meta)
         return True
 
     def _plan_replacement(self, row: StoredLayer, record: Record) -> None:
@@ -165,10 +173,14 @@ class Staging:
     def _notice(self, documents: list[int]) -> None:
         """A new document needs none: with one layer there is nothing to compare or merge."""
         if self.author.kind == AuthorKind.ANNOTATOR:
-            Change.with_staged.bulk_create(
-                Change(project_id=self.author.project_id, document_id=pk, batch_id=self.batch.pk)
-                for pk in documents
-            )
+            self._add_changes(documents, adjudicated=False)
+
+    def _add_changes(self, documents: list[int], *, adjudicated: bool) -> None:
+        project, batch = self.author.project_id, self.batch.pk
+        Change.with_staged.bulk_create(
+            Change(project_id=project, document_id=pk, batch_id=batch, adjudicated=adjudicated)
+            for pk in documents
+        )
 
     def _replace(self, row: StoredLayer, body: str) -> None:
         version, state = row.version + 1, WorkState.SUBMITTED

@@ -244,6 +244,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The metadata fields that can select documents, with their values. */
+        get: operations["getFields"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/gold": {
         parameters: {
             query?: never;
@@ -791,6 +808,19 @@ export interface components {
             /** @default  */
             reason?: string;
         };
+        /** FieldList */
+        FieldList: {
+            fields: components["schemas"]["FieldValues"][];
+        };
+        /**
+         * FieldValues
+         * @description `more` says that the field has too many values to list them all.
+         */
+        FieldValues: {
+            name: string;
+            values: string[];
+            more: boolean;
+        };
         /** GoldPage */
         GoldPage: {
             documents: components["schemas"]["GoldRow"][];
@@ -1314,6 +1344,8 @@ export interface components {
             suggestions?: boolean;
             /** @default false */
             documents_only?: boolean;
+            /** @default null */
+            round?: string | null;
         };
         /**
          * Work
@@ -1992,6 +2024,36 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": string;
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getFields: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FieldList"];
                 };
             };
             /** @description Refused, with the cause. */

@@ -17,6 +17,7 @@ export type EntityLabel = Schemas["EntityLabel"];
 export type Evaluation = Schemas["Evaluation"];
 export type ExportReport = Schemas["ExportReport"];
 export type Fate = Schemas["Fate"];
+export type FieldValues = Schemas["FieldValues"];
 export type GoldRow = Schemas["GoldRow"];
 export type GoldSummary = Schemas["GoldSummary"];
 export type ImportReport = Schemas["ImportReport"];

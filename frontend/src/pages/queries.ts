@@ -14,6 +14,14 @@ export const authorsQuery = (project: number) =>
     ...LIVE,
   });
 
+export const fieldsQuery = (project: number) =>
+  queryOptions({
+    queryKey: ["projects", project, "fields"],
+    queryFn: async () =>
+      (await unwrap(api.GET("/api/projects/{project}/fields", inProject(project)))).fields,
+    ...LIVE,
+  });
+
 export const membersQuery = (project: number) =>
   queryOptions({
     queryKey: ["projects", project, "members"],

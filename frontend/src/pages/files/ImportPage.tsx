@@ -12,7 +12,7 @@ import { ErrorNotice } from "../../ui/Notice";
 import { Columns, Page, Row } from "../../ui/Page";
 import { JobCard } from "../jobs/JobCard";
 import { useJob } from "../jobs/jobs";
-import { authorsQuery, membersQuery } from "../queries";
+import { authorsQuery, fieldsQuery, membersQuery } from "../queries";
 import { FilePicker } from "./FilePicker";
 import type { Picked } from "./picked";
 
@@ -43,6 +43,7 @@ export function ImportPage({ project }: { project: Project }) {
   const [purpose, setPurpose] = useState<(typeof PURPOSES)[number]["value"]>("documents");
   const [annotator, setAnnotator] = useState("");
   const [format, setFormat] = useState("");
+  const [round, setRound] = useState("");
   const [replace, setReplace] = useState(false);
   const [sent, setSent] = useState(0);
 
@@ -53,6 +54,7 @@ export function ImportPage({ project }: { project: Project }) {
       form.append("paths", path);
     }
     if (format) form.set("format", format);
+    if (round.trim()) form.set("round", round);
     if (purpose === "documents") {
       form.set("documents_only", "true");
     } else {
@@ -80,6 +82,7 @@ export function ImportPage({ project }: { project: Project }) {
             {purpose === "annotator" && (
               <AnnotatorField project={project} value={annotator} onChange={setAnnotator} />
             )}
+            <RoundField project={project} value={round} onChange={setRound} />
             <Field label="Format">
               <Select value={format} onChange={(event) => setFormat(event.target.value)}>
                 {Object.entries(FORMATS).map(([value, title]) => (
@@ -111,16 +114,13 @@ export function ImportPage({ project }: { project: Project }) {
   );
 }
 
-function AnnotatorField({
-  project,
-  value,
-  onChange,
-}: {
+interface NameProps {
   project: Project;
   value: string;
   onChange: (name: string) => void;
-}) {
-  const list = useId();
+}
+
+function AnnotatorField({ project, ...control }: NameProps) {
   const authors = useQuery(authorsQuery(project.id)).data ?? [];
   const members = useQuery(membersQuery(project.id)).data ?? [];
   const names = new Set([
@@ -132,17 +132,34 @@ function AnnotatorField({
       label="Annotator’s name"
       hint="Any name. A member’s username makes it that member’s own work."
     >
-      <Input
-        required
-        list={list}
-        value={value}
-        onChange={(event) => onChange(event.target.value)}
-      />
+      <NameInput required known={[...names]} {...control} />
+    </Field>
+  );
+}
+
+function RoundField({ project, ...control }: NameProps) {
+  const rounds = useQuery(fieldsQuery(project.id)).data?.find(({ name }) => name === "round");
+  return (
+    <Field label="Round" hint="Optional, such as “pilot” or “2”. Agreement is followed by round.">
+      <NameInput known={rounds?.values ?? []} {...control} />
+    </Field>
+  );
+}
+
+function NameInput({
+  known,
+  onChange,
+  ...rest
+}: Omit<NameProps, "project"> & { known: string[]; required?: boolean }) {
+  const list = useId();
+  return (
+    <>
+      <Input list={list} onChange={(event) => onChange(event.target.value)} {...rest} />
       <datalist id={list}>
-        {[...names].map((name) => (
+        {known.map((name) => (
           <option key={name} value={name} />
         ))}
       </datalist>
-    </Field>
+    </>
   );
 }

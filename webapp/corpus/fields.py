@@ -1,0 +1,71 @@
+"""The metadata fields of a project and their values, noted by imports so that pickers are quick."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from webapp.corpus.selection import ROUND, categories
+from webapp.projects.models import Project
+
+MAX_FIELDS = 100
+MAX_VALUES = 100
+"""Past these, a field or value still selects documents, but is not listed."""
+
+_DIGITS = re.compile(r"(\d+)")
+
+
+class FieldValues(Struct):
+    """`more` says that the field has too many values to list them all."""
+
+    name: str
+    values: list[str]
+    more: bool
+
+
+class FieldCensus:
+    """What one import brings. It takes bounded room, though every document's value may differ."""
+
+    def __init__(self) -> None:
+        self._values: dict[str, dict[str, None]] = {}
+
+    def add(self, meta: Mapping[str, Any]) -> None:
+        for name, value in categories(meta).items():
+            if _has_room(self._values, name):
+                values = self._values.setdefault(name, {})
+                if len(values) <= MAX_VALUES:
+                    values[value] = None
+
+    def store(self, project: Project) -> None:
+        """Inside the transaction that publishes the import."""
+        known = dict(project.meta_fields.values_list("name", "values"))
+        for name, values in self._values.items():
+            merged = list(dict.fromkeys([*known.get(name, ()), *values]))[: MAX_VALUES + 1]
+            if _has_room(known, name) and merged != known.get(name):
+                known[name] = merged
+                project.meta_fields.update_or_create(name=name, defaults={"values": merged})
+
+
+def project_fields(project: Project) -> list[FieldValues]:
+    """The round first, then the others by name."""
+    fields = [
+        FieldValues(name, _in_order(values[:MAX_VALUES]), len(values) > MAX_VALUES)
+        for name, values in project.meta_fields.values_list("name", "values")
+    ]
+    return sorted(fields, key=lambda field: (field.name != ROUND, field.name))
+
+
+def _has_room(fields: Mapping[str, object], name: str) -> bool:
+    return name in fields or name == ROUND or len(fields) < MAX_FIELDS
+
+
+def _in_order(values: list[str]) -> list[str]:
+    """As first imported, except that numbers count up: pilot, round 2, round 10, final."""
+    stems: dict[str, int] = {}
+
+    def place(value: str) -> tuple[int, list[int]]:
+        parts = _DIGITS.split(value)
+        return stems.setdefault("".join(parts[::2]), len(stems)), [int(n) for n in parts[1::2]]
+
+    return sorted(values, key=place)
