@@ -17,7 +17,13 @@ document = [
     path("work", layers.WorkView.as_view()),
     path("edits", layers.EditsView.as_view()),
     path("review", review.ReviewView.as_view()),
-    path("decisions/<str:question>", review.DecisionView.as_view()),
+    path("review/neighbours", review.NeighboursView.as_view()),
+    path("review/decisions", review.DecisionsView.as_view()),
+    path("review/edits", review.GoldEditsView.as_view()),
+    path("review/steps/<uuid:step>", review.StepView.as_view()),
+    path("review/finish", review.FinishView.as_view()),
+    path("review/merge", review.MergeView.as_view()),
+    path("review/like", review.LikeView.as_view()),
 ]
 
 project: list[URLPattern | URLResolver] = [
@@ -38,6 +44,9 @@ project: list[URLPattern | URLResolver] = [
     path("adjudications", review.AdjudicationsView.as_view()),
     path("gold", review.GoldView.as_view()),
     path("gold/documents", review.GoldDocumentsView.as_view()),
+    path("gold/rules", review.RulesView.as_view()),
+    path("gold/finish", review.FinishAgreedView.as_view()),
+    path("gold/sweeps/<int:sweep>", review.SweepView.as_view()),
     path("models", assist.ModelsView.as_view()),
     path("preannotations", assist.PreannotationsView.as_view()),
     path("evaluation", assist.EvaluationView.as_view()),

@@ -23,7 +23,7 @@ _FATES = ("kept", "merged", "dropped", "open")
 @json_option
 def adjudicate(project: str, dry_run: bool, as_json: bool) -> None:
     """Merge the annotators' layers into gold, by rule."""
-    options = AdjudicationOptions(dry_run)
+    options = AdjudicationOptions(dry_run=dry_run)
     report = run_job(find_project(project), JobKind.ADJUDICATION, options, AdjudicationReport)
     print_notes(report.not_merged)
     if as_json:

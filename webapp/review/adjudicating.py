@@ -19,6 +19,7 @@ from annotator.errors import InputError
 from annotator.layer import Document
 from webapp import stored
 from webapp.corpus.queries import chunks
+from webapp.corpus.selection import Selection
 from webapp.jobs.lease import Lease
 from webapp.layers.authors import named_author
 from webapp.layers.models import GOLD, AuthorKind, Change
@@ -30,7 +31,7 @@ from webapp.review.models import Adjudication, Run
 from webapp.review.queries import gold_layers
 
 
-class AdjudicationOptions(Struct, forbid_unknown_fields=True):
+class AdjudicationOptions(Selection, frozen=True, forbid_unknown_fields=True):
     dry_run: bool = False
 
 
@@ -46,6 +47,8 @@ class AdjudicationReport(Struct):
     """Documents with just one submitted layer."""
     imported_gold: int
     """Documents that were left alone, since their gold was imported."""
+    finished: int
+    """Documents that were left alone, since they are finished and their layers are unchanged."""
     not_merged: list[str]
     """Documents that the rules refused, each with the cause."""
     rules: dict[str, dict[str, int]]
@@ -97,7 +100,7 @@ def _begin(lease: Lease) -> _Cursor:
     authors = lease.project.authors.filter(kind=AuthorKind.ANNOTATOR)
     frequencies = count_frequencies(chain.from_iterable(map(all_submitted, authors)))
     dry_run = lease.options(AdjudicationOptions).dry_run
-    return _Cursor(frequencies, AdjudicationReport(dry_run, 0, 0, 0, 0, 0, 0, [], {}))
+    return _Cursor(frequencies, AdjudicationReport(dry_run, 0, 0, 0, 0, 0, 0, 0, [], {}))
 
 
 def _propose(

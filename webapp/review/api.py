@@ -1,22 +1,24 @@
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
 from drf_spectacular.utils import extend_schema
-from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.adjudication.differences import Settings
+from webapp.corpus.selection import Selection
 from webapp.jobs.api import JobDetail, accepted
 from webapp.jobs.models import JobKind
 from webapp.jobs.services import start_job
 from webapp.projects.views import ReviewerView
-from webapp.rest.errors import Problem
 from webapp.rest.openapi import parameters
 from webapp.rest.payloads import body, query
-from webapp.review import deciding, queries
+from webapp.review import payloads
 from webapp.review.adjudicating import AdjudicationOptions
-from webapp.review.reviewing import Review, review
+from webapp.review.payloads import Review, ReviewConflict
 
-
-class Choice(Struct):
-    option: str
+_CHANGED = {200: Review, 409: ReviewConflict}
 
 
 class AdjudicationsView(ReviewerView):
@@ -28,37 +30,126 @@ class AdjudicationsView(ReviewerView):
 
 
 class GoldView(ReviewerView):
-    @extend_schema(responses=queries.GoldSummary)
+    @extend_schema(responses=payloads.GoldSummary)
     def get(self, request: Request) -> Response:
-        return Response(queries.gold_summary(self.access.project))
+        return Response(queue.gold_summary(self.access.project))
+
+
+class RulesView(ReviewerView):
+    @extend_schema(responses=payloads.RuleSettings)
+    def get(self, request: Request) -> Response:
+        return Response(configuring.rule_settings(self.access.project))
+
+    @extend_schema(request=Settings, responses=payloads.RuleSettings)
+    def put(self, request: Request) -> Response:
+        """Set which rules are off, and the minimum of votes, for later runs."""
+        configuring.set_rules(project=self.access.project, settings=body(request, Settings))
+        return self.get(request)
 
 
 class GoldDocumentsView(ReviewerView):
-    @extend_schema(parameters=parameters(queries.GoldQuery), responses=queries.GoldPage)
+    @extend_schema(parameters=parameters(payloads.GoldQuery), responses=payloads.GoldPage)
     def get(self, request: Request) -> Response:
-        """The documents that the rules have merged."""
-        return Response(queries.gold_page(self.access.project, query(request, queries.GoldQuery)))
+        """The queue: open questions first, then opposite relations, then other differences."""
+        return Response(queue.gold_page(self.access.project, query(request, payloads.GoldQuery)))
 
 
-class ReviewView(ReviewerView):
-    @extend_schema(responses=Review)
-    def get(self, request: Request, document: int) -> Response:
-        return Response(review(self.access, document))
+class FinishAgreedView(ReviewerView):
+    @extend_schema(request=Selection, responses=payloads.DocumentCount)
+    def post(self, request: Request) -> Response:
+        """Finish every document on which the annotators agree in full."""
+        finished = deciding.finish_agreed(access=self.access, selection=body(request, Selection))
+        return Response(payloads.DocumentCount(finished))
 
 
-class DecisionView(ReviewerView):
-    @extend_schema(request=Choice, responses={200: Review, 409: Problem})
-    def put(self, request: Request, document: int, question: str) -> Response:
-        """Answer an open question."""
-        option = body(request, Choice).option
+class SweepView(ReviewerView):
+    @extend_schema(responses={200: payloads.DocumentCount})
+    def delete(self, request: Request, sweep: int) -> Response:
+        """Undo a decision that was applied to like cases, in all their documents."""
+        return Response(payloads.DocumentCount(sweeping.undo(access=self.access, sweep=sweep)))
+
+
+class DocumentView(ReviewerView):
+    """The base of the routes under one document's review."""
+
+    document: Any
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.document = self.access.project.documents.get(pk=self.kwargs.pop("document"))
+
+    def changed(self, service: Callable[..., Any], **arguments: Any) -> Response:
         try:
-            deciding.answer(access=self.access, document=document, question=question, option=option)
-        except deciding.AnsweredError as error:
-            return Response(Problem(str(error)), status=409)
-        return Response(review(self.access, document))
+            case = service(access=self.access, document=self.document, **arguments)
+        except deciding.ConflictError as error:
+            current = review(self.access, self.document)
+            return Response(ReviewConflict(str(error), current), status=409)
+        return Response(review(self.access, self.document, case))
+
+
+class ReviewView(DocumentView):
+    @extend_schema(responses=Review)
+    def get(self, request: Request) -> Response:
+        return Response(review(self.access, self.document))
+
+
+class NeighboursView(DocumentView):
+    @extend_schema(parameters=parameters(payloads.GoldFilter), responses=payloads.Neighbours)
+    def get(self, request: Request) -> Response:
+        """Ask on arriving: decisions move a document down the queue."""
+        wanted = query(request, payloads.GoldFilter)
+        return Response(queue.neighbours(self.access.project, self.document.pk, wanted))
+
+
+class DecisionsView(DocumentView):
+    @extend_schema(request=payloads.NewDecision, responses=_CHANGED)
+    def post(self, request: Request) -> Response:
+        """Decide a difference. It conflicts only with what others did to it since the version."""
+        return self.changed(deciding.decide, request=body(request, payloads.NewDecision))
+
+
+class GoldEditsView(DocumentView):
+    @extend_schema(request=payloads.GoldEdit, responses=_CHANGED)
+    def post(self, request: Request) -> Response:
+        """Edit gold freely."""
+        return self.changed(deciding.edit, request=body(request, payloads.GoldEdit))
+
+
+class StepView(DocumentView):
+    @extend_schema(responses=_CHANGED)
+    def delete(self, request: Request, step: UUID) -> Response:
+        """Undo a step."""
+        return self.changed(deciding.undo, step=step)
+
+
+class FinishView(DocumentView):
+    @extend_schema(request=payloads.NewStep, responses=_CHANGED)
+    def post(self, request: Request) -> Response:
+        """Accept every difference that is still the rules', and leave the queue."""
+        return self.changed(deciding.finish, request=body(request, payloads.NewStep))
 
     @extend_schema(responses={200: Review})
-    def delete(self, request: Request, document: int, question: str) -> Response:
-        """Open the question again."""
-        deciding.take_back(access=self.access, document=document, question=question)
-        return Response(review(self.access, document))
+    def delete(self, request: Request) -> Response:
+        """Put the document back in the queue. Its decisions stay."""
+        return self.changed(deciding.reopen)
+
+
+class MergeView(DocumentView):
+    @extend_schema(request=None, responses=Review)
+    def post(self, request: Request) -> Response:
+        """Run the rules on this document now, with the label frequencies of the last run."""
+        return self.changed(merge_one)
+
+
+class LikeView(DocumentView):
+    @extend_schema(parameters=parameters(payloads.LikeQuery), responses=payloads.LikePreview)
+    def get(self, request: Request) -> Response:
+        """The undecided differences of the project that are like this one."""
+        like = query(request, payloads.LikeQuery)
+        return Response(sweeping.preview(self.access.project, self.document, like))
+
+    @extend_schema(request=payloads.NewSweep, responses=payloads.SweepResult)
+    def post(self, request: Request) -> Response:
+        """Apply the option to cases from the preview."""
+        new = body(request, payloads.NewSweep)
+        return Response(sweeping.sweep(access=self.access, document=self.document, request=new))

@@ -124,24 +124,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/projects/{project}/documents/{document}/decisions/{question}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /** @description Answer an open question. */
-        put: operations["putDecision"];
-        post?: never;
-        /** @description Open the question again. */
-        delete: operations["deleteDecision"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/projects/{project}/documents/{document}/edits": {
         parameters: {
             query?: never;
@@ -166,11 +148,132 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Turns the URL's project into `self.access`. Only managers pass unless a view says more. */
+        /** @description The base of the routes under one document's review. */
         get: operations["getReview"];
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/documents/{document}/review/decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Decide a difference. It conflicts only with what others did to it since the version. */
+        post: operations["postDecisions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/documents/{document}/review/edits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Edit gold freely. */
+        post: operations["postGoldEdits"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/documents/{document}/review/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Accept every difference that is still the rules', and leave the queue. */
+        post: operations["postFinish"];
+        /** @description Put the document back in the queue. Its decisions stay. */
+        delete: operations["deleteFinish"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/documents/{document}/review/like": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The undecided differences of the project that are like this one. */
+        get: operations["getLike"];
+        put?: never;
+        /** @description Apply the option to cases from the preview. */
+        post: operations["postLike"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/documents/{document}/review/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Run the rules on this document now, with the label frequencies of the last run. */
+        post: operations["postMerge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/documents/{document}/review/neighbours": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Ask on arriving: decisions move a document down the queue. */
+        get: operations["getNeighbours"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/documents/{document}/review/steps/{step}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Undo a step. */
+        delete: operations["deleteStep"];
         options?: never;
         head?: never;
         patch?: never;
@@ -285,11 +388,63 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The documents that the rules have merged. */
+        /** @description The queue: open questions first, then opposite relations, then other differences. */
         get: operations["getGoldDocuments"];
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/gold/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Finish every document on which the annotators agree in full. */
+        post: operations["postFinishAgreed"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/gold/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Turns the URL's project into `self.access`. Only managers pass unless a view says more. */
+        get: operations["getRules"];
+        /** @description Set which rules are off, and the minimum of votes, for later runs. */
+        put: operations["putRules"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/gold/sweeps/{sweep}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Undo a decision that was applied to like cases, in all their documents. */
+        delete: operations["deleteSweep"];
         options?: never;
         head?: never;
         patch?: never;
@@ -573,6 +728,10 @@ export interface components {
         };
         /** AdjudicationOptions */
         AdjudicationOptions: {
+            /** @default null */
+            field?: string | null;
+            /** @default null */
+            value?: string | null;
             /** @default false */
             dry_run?: boolean;
         };
@@ -588,11 +747,6 @@ export interface components {
             pairs: components["schemas"]["PairAgreement"][];
             pending: number;
             not_compared: string[];
-        };
-        /** Answer */
-        Answer: {
-            option: string;
-            by: string;
         };
         /** Attribute */
         Attribute: {
@@ -628,6 +782,11 @@ export interface components {
             author: string;
             body: components["schemas"]["Layer"];
         };
+        /** CaseKey */
+        CaseKey: {
+            document: number;
+            difference: string;
+        };
         /**
          * ChangeEntity
          * @description Sets only the fields that are given, so that edits from two tabs combine.
@@ -662,10 +821,6 @@ export interface components {
             notes?: string[];
             flagged?: boolean;
         };
-        /** Choice */
-        Choice: {
-            option: string;
-        };
         /**
          * Concept
          * @description An entry of a terminology, such as `UMLS:C0015230`.
@@ -685,6 +840,15 @@ export interface components {
             username: string;
             password: string;
         };
+        /**
+         * Decided
+         * @description `option` is `edit` after a free edit, and `needed` where a relation needed this end.
+         */
+        Decided: {
+            step: string;
+            option: string;
+            title: string;
+        };
         /** DemoAccount */
         DemoAccount: {
             username: string;
@@ -693,6 +857,41 @@ export interface components {
         /** DemoChoice */
         DemoChoice: {
             username: string;
+        };
+        /**
+         * Difference
+         * @description One place where the annotators differ. Its id lasts as long as their items there do.
+         *
+         *     `sides` has the ids of every annotator's items, and `gold` those of what gold has for them.
+         *     `open` is a question, and `waiting` a relation whose end is one. `rules` and `reason` say what
+         *     the rules made of it, also where a person has since decided.
+         */
+        Difference: {
+            id: string;
+            /** @enum {unknown} */
+            subject: "entity" | "relation";
+            kinds: ("attribute" | "boundary" | "direction" | "invalid" | "label" | "one-sided" | "split")[];
+            labels: string[];
+            spans: [
+                number,
+                number
+            ][];
+            sides: {
+                [key: string]: string[];
+            };
+            gold: string[];
+            /** @enum {unknown} */
+            state: "decided" | "open" | "ruled" | "waiting";
+            opposite: boolean;
+            rules: string[];
+            reason: string;
+            prompt: string;
+            options: components["schemas"]["Option"][];
+            decision: components["schemas"]["Decided"] | null;
+        };
+        /** DocumentCount */
+        DocumentCount: {
+            documents: number;
         };
         /**
          * DocumentDetail
@@ -791,23 +990,6 @@ export interface components {
             trained_on: number;
             not_compared: string[];
         };
-        /**
-         * Fate
-         * @description What became of one annotator's entity or relation.
-         *
-         *     It is `kept` if it alone made a gold item, and `merged` if others went into the same one.
-         */
-        Fate: {
-            annotator: string;
-            item: string;
-            /** @enum {unknown} */
-            outcome: "dropped" | "kept" | "merged" | "open";
-            rules: string[];
-            /** @default null */
-            gold?: string | null;
-            /** @default  */
-            reason?: string;
-        };
         /** FieldList */
         FieldList: {
             fields: components["schemas"]["FieldValues"][];
@@ -821,34 +1003,55 @@ export interface components {
             values: string[];
             more: boolean;
         };
-        /** GoldPage */
+        /** GoldEdit */
+        GoldEdit: {
+            /** Format: uuid */
+            request_id: string;
+            base_version: number;
+            operations: (components["schemas"]["AddEntity"] | components["schemas"]["ChangeEntity"] | components["schemas"]["RemoveEntity"] | components["schemas"]["AddRelation"] | components["schemas"]["ChangeRelation"] | components["schemas"]["RemoveRelation"] | components["schemas"]["RejectSuggestion"])[];
+            /** @default  */
+            reason?: string;
+        };
+        /**
+         * GoldPage
+         * @description `next` is the `after` of the next page.
+         */
         GoldPage: {
             documents: components["schemas"]["GoldRow"][];
-            next: number | null;
+            next: string | null;
         };
         /** GoldRow */
         GoldRow: {
             id: number;
             name: string;
             excerpt: string;
-            questions: number;
+            /** @enum {unknown} */
+            stage: "agreed" | "decided" | "differences" | "finished" | "open" | "opposites";
+            differences: number;
+            undecided: number;
             open: number;
             opposites: number;
+            kinds: ("attribute" | "boundary" | "direction" | "invalid" | "label" | "one-sided" | "split")[];
             stale: boolean;
         };
         /**
          * GoldSummary
          * @description Counts of documents, but for `open_questions`.
          *
-         *     `ready` have two or more submitted layers and no gold yet. `stale` have gold that was made
-         *     before one of their layers changed.
+         *     `ready` have two or more submitted layers and no gold yet; with `more_ready` there may be more
+         *     than were counted. `stale` have gold that was made before one of their layers changed. `agreed`
+         *     are unfinished, not stale and without a difference, so that one step finishes them.
          */
         GoldSummary: {
             documents: number;
             with_gold: number;
             imported: number;
             ready: number;
+            more_ready: boolean;
             stale: number;
+            finished: number;
+            unfinished: number;
+            agreed: number;
             with_open_questions: number;
             open_questions: number;
             with_opposites: number;
@@ -944,6 +1147,31 @@ export interface components {
             skip_reason: string;
             body: components["schemas"]["Layer"];
         };
+        /**
+         * LikeCase
+         * @description `before`, `words` and `after` are its place in the text. `sides` are worded, by annotator.
+         */
+        LikeCase: {
+            document: number;
+            difference: string;
+            name: string;
+            before: string;
+            words: string;
+            after: string;
+            sides: {
+                [key: string]: string;
+            };
+            outcome: string;
+        };
+        /**
+         * LikePreview
+         * @description Only differences that no person has decided. With `more`, apply these and ask again.
+         */
+        LikePreview: {
+            description: string;
+            cases: components["schemas"]["LikeCase"][];
+            more: boolean;
+        };
         /** Member */
         Member: {
             id: number;
@@ -992,6 +1220,24 @@ export interface components {
             default_recipe: string;
             install_command: string | null;
         };
+        /**
+         * Neighbours
+         * @description Documents before and after one in the queue. `next` wraps round.
+         */
+        Neighbours: {
+            previous: number | null;
+            next: number | null;
+        };
+        /** NewDecision */
+        NewDecision: {
+            /** Format: uuid */
+            request_id: string;
+            base_version: number;
+            difference: string;
+            option: string;
+            /** @default  */
+            reason?: string;
+        };
         /** NewExport */
         NewExport: {
             format: string;
@@ -1035,9 +1281,38 @@ export interface components {
             /** @default null */
             toml?: string | null;
         };
-        /** Option */
+        /**
+         * NewStep
+         * @description `request_id` becomes the step's id, and a repeat of it changes nothing.
+         */
+        NewStep: {
+            /** Format: uuid */
+            request_id: string;
+            base_version: number;
+        };
+        /** NewSweep */
+        NewSweep: {
+            difference: string;
+            option: string;
+            /**
+             * @default words
+             * @enum {unknown}
+             */
+            match?: "labels" | "words";
+            /** Format: uuid */
+            request_id: string;
+            cases: components["schemas"]["CaseKey"][];
+            /** @default  */
+            reason?: string;
+        };
+        /**
+         * Option
+         * @description `annotators` are those whose version a `take` puts into gold.
+         */
         Option: {
             id: string;
+            /** @enum {unknown} */
+            action: "accept" | "both" | "other" | "reject" | "take";
             title: string;
             /** @default [] */
             annotators?: string[];
@@ -1104,13 +1379,17 @@ export interface components {
             schema_name: string;
             is_demo: boolean;
         };
-        /** Question */
-        Question: {
-            id: string;
-            rule: string;
-            prompt: string;
-            entities: string[];
-            options: components["schemas"]["Option"][];
+        /**
+         * Provenance
+         * @description Why a gold item is as it is: by these rules, or by the person who took `step`.
+         */
+        Provenance: {
+            rules: string[];
+            reason: string;
+            step: string | null;
+            sides: {
+                [key: string]: string[];
+            };
         };
         /**
          * Queue
@@ -1208,6 +1487,20 @@ export interface components {
             description?: string;
         };
         /**
+         * Remark
+         * @description An annotator's notes or flag. A relation's spans are those of its two ends.
+         */
+        Remark: {
+            annotator: string;
+            item: string;
+            spans: [
+                number,
+                number
+            ][];
+            notes: string[];
+            flagged: boolean;
+        };
+        /**
          * RemoveEntity
          * @description Removes its relations too.
          */
@@ -1224,24 +1517,33 @@ export interface components {
         };
         /**
          * Review
-         * @description Where `stale`, the questions and fates are about earlier versions of the layers.
+         * @description `layers` are those that gold was made from; `changed` names who has changed theirs since.
+         *
+         *     Until the rules have run, and with imported gold, `version` is 0 and nothing can be decided.
          */
         Review: {
             document: components["schemas"]["DocumentDetail"];
             layers: components["schemas"]["AuthoredLayer"][];
+            remarks: components["schemas"]["Remark"][];
             gold: components["schemas"]["Layer"] | null;
             gold_imported: boolean;
+            version: number;
             stale: boolean;
-            questions: components["schemas"]["Question"][];
-            answers: {
-                [key: string]: components["schemas"]["Answer"];
+            changed: string[];
+            finished_by: string | null;
+            differences: components["schemas"]["Difference"][];
+            provenance: {
+                [key: string]: components["schemas"]["Provenance"];
             };
-            fates: components["schemas"]["Fate"][];
-            opposites: string[];
+            steps: components["schemas"]["StepDetail"][];
             rules: {
                 [key: string]: string;
             };
-            next_open: number | null;
+        };
+        /** ReviewConflict */
+        ReviewConflict: {
+            detail: string;
+            review: components["schemas"]["Review"];
         };
         /**
          * Role
@@ -1252,6 +1554,18 @@ export interface components {
         /** RoleChoice */
         RoleChoice: {
             role: components["schemas"]["Role"];
+        };
+        /**
+         * RuleSettings
+         * @description `rules` says what each does. `outdated` counts unfinished gold made with other settings.
+         */
+        RuleSettings: {
+            settings: components["schemas"]["Settings"];
+            rules: {
+                [key: string]: string;
+            };
+            switchable: string[];
+            outdated: number;
         };
         /** Saved */
         Saved: {
@@ -1293,11 +1607,31 @@ export interface components {
                 [key: string]: components["schemas"]["ModeScore"];
             };
         };
+        /**
+         * Selection
+         * @description The documents whose metadata `field` has this `value`. With neither, all documents.
+         */
+        Selection: {
+            /** @default null */
+            field?: string | null;
+            /** @default null */
+            value?: string | null;
+        };
         /** Session */
         Session: {
             user: components["schemas"]["Account"] | null;
             demo: components["schemas"]["DemoAccount"][];
             needs_administrator: boolean;
+        };
+        /**
+         * Settings
+         * @description The cases of a rule that is `off` become questions.
+         */
+        Settings: {
+            /** @default [] */
+            off?: string[];
+            /** @default 1 */
+            min_votes?: number;
         };
         /**
          * Statistics
@@ -1314,6 +1648,31 @@ export interface components {
                 [key: string]: number;
             };
             invalid_relations: number;
+        };
+        /**
+         * StepDetail
+         * @description Something that a person did. It has `lapsed` if nothing of it holds any more.
+         */
+        StepDetail: {
+            id: string;
+            /** @enum {unknown} */
+            action: "decide" | "edit" | "finish";
+            title: string;
+            by: string;
+            reason: string;
+            created: string;
+            sweep: number | null;
+            lapsed: boolean;
+        };
+        /**
+         * SweepResult
+         * @description `skipped` cases were decided or changed since the preview.
+         */
+        SweepResult: {
+            sweep: number;
+            decided: number;
+            skipped: number;
+            documents: number;
         };
         /** TrainingReport */
         TrainingReport: {
@@ -1394,6 +1753,7 @@ export interface components {
             open_questions: number;
             waiting: number;
             imported_gold: number;
+            finished: number;
             not_merged: string[];
             rules: {
                 [key: string]: {
@@ -1749,82 +2109,6 @@ export interface operations {
             };
         };
     };
-    putDecision: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                document: number;
-                project: number;
-                question: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["Choice"];
-            };
-        };
-        responses: {
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Review"];
-                };
-            };
-            409: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-            /** @description Refused, with the cause. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    deleteDecision: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                document: number;
-                project: number;
-                question: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Review"];
-                };
-            };
-            /** @description Refused, with the cause. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     postEdits: {
         parameters: {
             query?: never;
@@ -1894,6 +2178,345 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postDecisions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document: number;
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewDecision"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewConflict"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postGoldEdits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document: number;
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GoldEdit"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewConflict"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postFinish: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document: number;
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewStep"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewConflict"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteFinish: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document: number;
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getLike: {
+        parameters: {
+            query: {
+                difference: string;
+                match?: "labels" | "words";
+                option: string;
+            };
+            header?: never;
+            path: {
+                document: number;
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LikePreview"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postLike: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document: number;
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSweep"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SweepResult"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postMerge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document: number;
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getNeighbours: {
+        parameters: {
+            query?: {
+                field?: string | null;
+                kind?: ("attribute" | "boundary" | "direction" | "invalid" | "label" | "one-sided" | "split") | null;
+                label?: string | null;
+                rule?: string | null;
+                show?: "agreed" | "all" | "finished" | "open" | "opposites" | "stale" | "unfinished";
+                value?: string | null;
+            };
+            header?: never;
+            path: {
+                document: number;
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Neighbours"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteStep: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document: number;
+                project: number;
+                step: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewConflict"];
                 };
             };
             /** @description Refused, with the cause. */
@@ -2100,8 +2723,13 @@ export interface operations {
     getGoldDocuments: {
         parameters: {
             query?: {
-                after?: number;
-                show?: "all" | "open" | "opposites" | "stale";
+                after?: string;
+                field?: string | null;
+                kind?: ("attribute" | "boundary" | "direction" | "invalid" | "label" | "one-sided" | "split") | null;
+                label?: string | null;
+                rule?: string | null;
+                show?: "agreed" | "all" | "finished" | "open" | "opposites" | "stale" | "unfinished";
+                value?: string | null;
             };
             header?: never;
             path: {
@@ -2117,6 +2745,135 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["GoldPage"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postFinishAgreed: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Selection"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentCount"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getRules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleSettings"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putRules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Settings"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleSettings"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteSweep: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+                sweep: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentCount"];
                 };
             };
             /** @description Refused, with the cause. */
