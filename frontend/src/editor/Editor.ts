@@ -50,10 +50,15 @@ export interface Snapshot extends Controls {
   canRedo: boolean;
 }
 
+/** Where the layer comes from, and where its edits go. */
+export interface Saver extends Pick<Outbox, "subscribe" | "learn" | "add"> {
+  layers: Pick<Outbox["layers"], "learn" | "shown">;
+}
+
 /** What the editor needs from the page around it. */
-export interface Surroundings {
+export interface Surroundings<Saving extends Saver = Outbox> {
   project: number;
-  outbox: Outbox;
+  outbox: Saving;
   history: History;
   leave(to: "previous" | "next"): void;
   toggleGuideline(): void;
@@ -93,9 +98,9 @@ export class Editor {
   };
 
   constructor(
-    work: Work,
+    work: Pick<Work, "document" | "layer" | "suggestions">,
     public labels: Labels,
-    readonly page: Surroundings,
+    readonly page: Surroundings<Saver>,
   ) {
     this.text = new IndexedText(work.document.text);
     this.visible = [0, this.text.length];
