@@ -16,13 +16,16 @@ from ml.windows import Window, batches
 
 _WARM_UP_SHARE = 0.1
 _MAX_GRADIENT_NORM = 1.0
+_MIN_BATCHES = 8
+"""In an epoch. On a small corpus, smaller batches learn as much for a fraction of the work."""
 _BATCHES_SORTED_TOGETHER = 16
 """More would save padding, but make each epoch's batches more alike."""
 
 
 def fit(network: Network, lessons: Lessons, recipe: Recipe, on_progress: OnProgress) -> int:
     """Train the network in place, and return the number of steps taken."""
-    per_epoch = math.ceil(len(lessons.windows) / recipe.batch_size)
+    batch_size = min(recipe.batch_size, max(1, len(lessons.windows) // _MIN_BATCHES))
+    per_epoch = math.ceil(len(lessons.windows) / batch_size)
     epochs = max(recipe.epochs, math.ceil(recipe.min_steps / per_epoch))
     total = epochs * per_epoch
     optimiser = _optimiser(network, recipe)
@@ -33,7 +36,7 @@ def fit(network: Network, lessons: Lessons, recipe: Recipe, on_progress: OnProgr
     network.train()
     for epoch in range(epochs):
         step_text = f"Training, epoch {epoch + 1} of {epochs}"
-        for step, batch in enumerate(_epoch(lessons.windows, recipe.batch_size, shuffler)):
+        for step, batch in enumerate(_epoch(lessons.windows, batch_size, shuffler)):
             on_progress(step_text, epoch * per_epoch + step, total)
             words = [lessons.windows[index].words for index in batch]
             tags = [numbers[tag] for index in batch for tag in lessons.tags[index]]

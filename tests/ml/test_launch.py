@@ -63,7 +63,7 @@ def test_cancelling_kills_the_child_and_leaves_nothing(recipe, tmp_path, capfd):
 
     def cancel_once_training(step, done, total):
         if step.startswith("Training") and done:
-            assert total == 1_000_002
+            assert total == 1_000_000
             assert not (tmp_path / "model").exists()
             children.extend(trainers())
             raise CancelledError
