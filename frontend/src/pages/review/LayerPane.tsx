@@ -1,8 +1,8 @@
 import { useEffect, useMemo, useRef } from "react";
-import type { Layer, Schema } from "../../api/types";
+import type { Entity, Layer, Project, Relation } from "../../api/types";
 import { CanvasView } from "../../canvas/CanvasView";
-import { labelColours } from "../../canvas/colours";
 import type { CanvasHandle, SceneItem } from "../../canvas/scene";
+import { Labels } from "../../editor/labels/labels";
 import type { IndexedText } from "../../text/offsets";
 import { counted } from "../../ui/format";
 import { GoldIcon } from "../../ui/icons";
@@ -12,7 +12,7 @@ import styles from "./LayerPane.module.css";
 interface Props {
   author: string;
   layer: Layer;
-  schema: Schema;
+  project: Project;
   text: IndexedText;
   /** The items in question, of all layers. The first also says where in the text to look. */
   focus: Item[];
@@ -20,32 +20,38 @@ interface Props {
   onPick: (key: string | undefined) => void;
 }
 
-export function LayerPane({ author, layer, schema, text, focus, agreed, onPick }: Props) {
+export function LayerPane({ author, layer, project, text, focus, agreed, onPick }: Props) {
   const canvas = useRef<CanvasHandle>(null);
   const { entities = [], relations = [] } = layer;
 
   const scene = useMemo(() => {
     const own = new Set(focus.filter((item) => item.author === author).map(({ id }) => id));
-    function dressed<Drawn extends SceneItem>(
-      items: Drawn[] = [],
-      labels: Schema["entities" | "relations"],
-    ): Drawn[] {
-      const colourOf = labelColours(labels);
-      return items.map((item) => ({
-        ...item,
-        colour: colourOf(item.label),
-        tone: own.has(item.id)
-          ? "emphasised"
-          : agreed.has(keyOf(author, item.id))
-            ? "dimmed"
-            : undefined,
-      }));
-    }
+    const labels = new Labels(project);
+    const labelOf = new Map(layer.entities?.map(({ id, label }) => [id, label]));
+    const drawn = <Each extends Entity | Relation>(item: Each): Each & SceneItem => ({
+      ...item,
+      tone: own.has(item.id)
+        ? "emphasised"
+        : agreed.has(keyOf(author, item.id))
+          ? "dimmed"
+          : undefined,
+    });
     return {
-      entities: dressed(layer.entities, schema.entities),
-      relations: dressed(layer.relations, schema.relations),
+      entities: (layer.entities ?? []).map((entity) => ({
+        ...drawn(entity),
+        colour: labels.entityColour(entity.label),
+      })),
+      relations: (layer.relations ?? []).map((relation) => ({
+        ...drawn(relation),
+        colour: labels.relationColour(relation.label),
+        invalid: !labels.allows(
+          relation.label,
+          labelOf.get(relation.source)!,
+          labelOf.get(relation.target)!,
+        ),
+      })),
     };
-  }, [author, layer, schema, focus, agreed]);
+  }, [author, layer, project, focus, agreed]);
 
   const id = focus.find((item) => item.author === author)?.id;
   const start = focus[0]?.start;

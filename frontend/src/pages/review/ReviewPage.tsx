@@ -167,7 +167,7 @@ function Desk({ project, review }: { project: Project; review: Review }) {
               key={author}
               author={author}
               layer={body}
-              schema={project.schema}
+              project={project}
               text={text}
               focus={focus}
               agreed={agreed}
