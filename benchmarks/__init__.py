@@ -1,0 +1,1 @@
+"""Speed, measured through a real site. Run `python -m benchmarks --help`."""
