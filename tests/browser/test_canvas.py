@@ -215,3 +215,18 @@ def test_a_long_document_draws_only_what_is_near_yet_all_of_it_can_be_found(show
     ends_of(page, "drug0040")
     expect(page.locator('[data-entity="drug0040"]')).to_be_in_viewport()
     assert_readable(page)
+
+
+def test_a_match_that_the_browser_finds_far_away_stays_on_screen_once_labels_are_drawn(show):
+    marked = Marked("".join(f"drug{n:04}\n" for n in range(1_000)))
+    for n in [0, *range(700, 800)]:
+        marked.entity("Drug", f"drug{n:04}")
+    page = show(marked)
+    # A script cannot open the find bar, so this does as it does: takes the focus, and centres.
+    page.evaluate("""() => {
+      document.hasFocus = () => false;
+      find("drug0790");
+      const { top } = getSelection().getRangeAt(0).getBoundingClientRect();
+      document.querySelector("[data-document]").scrollBy(0, top - innerHeight / 2);
+    }""")
+    expect(page.locator('[data-entity="drug0790"]')).to_be_in_viewport()

@@ -1,6 +1,6 @@
 import { LABEL_HEIGHT, type Point } from "../text/layout";
 import { middle } from "../text/segments";
-import styles from "./canvas.module.css";
+import styles from "./drawing.module.css";
 import { startOf } from "./contents";
 import { arrowhead } from "./drawing";
 import { svg } from "./elements";

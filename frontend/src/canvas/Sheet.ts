@@ -60,7 +60,7 @@ export class Sheet {
     if (!width || (width === this.metrics?.width && fontSize === this.metrics.fontSize)) return;
     const isFirst = !this.metrics;
     const roomy = this.text.length <= SHORT_TEXT;
-    const lineHeight = Math.round(fontSize * (roomy ? 1.5 : 1.4));
+    const lineHeight = Math.round(fontSize * (roomy ? 1.5 : 1.45));
     const ruler = this.metrics?.ruler ?? new Ruler(style.fontFamily);
     this.metrics = { width, fontSize, lineHeight, roomy, ruler };
     this.element.style.setProperty("--line", `${lineHeight}px`);
@@ -83,9 +83,27 @@ export class Sheet {
     return writes.length > 0;
   }
 
+  /**
+   * Find-in-page takes the focus and centres its match, which making room in a block for the first
+   * time would push off the screen. So it is scrolled back. With the focus here it is the
+   * person who scrolls, and scrolling for them would cut their scroll short.
+   */
+  private drawMiddleInPlace(): void {
+    if (document.hasFocus() || !this.drawn.size) return;
+    const { top, bottom } = this.viewport.bounds();
+    const y = (top + bottom) / 2;
+    const block = this.blockAtHeight(y);
+    if (block.words.tops.length) return;
+    const line = Math.max(0, Math.floor((y - block.origin().top) / this.metrics!.lineHeight));
+    this.draw([block]);
+    const { tops, lines } = block.words;
+    if (line < lines) this.viewport.scrollBy(block.origin().top + tops[line]! - y);
+  }
+
   /** Draws what is within a screen of the viewport, and drops the drawings of the rest. */
   drawNear(): void {
     this.updateMetrics();
+    this.drawMiddleInPlace();
     let near: Block[];
     // Drawing changes heights, which may bring more blocks near.
     do {

@@ -3,8 +3,9 @@
 import type { Layout, PartLayout, Point, RelationLayout } from "../text/layout";
 import { LABEL_HEIGHT } from "../text/layout";
 import { hull, widened } from "../text/segments";
-import styles from "./canvas.module.css";
+import layers from "./canvas.module.css";
 import type { Content, EntityLook, Look, RelationLook } from "./contents";
+import styles from "./drawing.module.css";
 import { html, placed, svg } from "./elements";
 import { type Caption, labelElement } from "./labels";
 
@@ -48,8 +49,8 @@ export function arrowhead(from: Point, tip: Point): string {
 
 export function draw(layout: Layout, content: Content): Drawing {
   const drawing: Drawing = {
-    tints: html(styles.tints),
-    labels: html(styles.labels),
+    tints: html(layers.tints),
+    labels: html(layers.labels),
     items: new Map(),
   };
   const wires = drawing.labels.appendChild(svg("svg", styles.wires));

@@ -1,6 +1,6 @@
 /** What the chips, relation labels and stubs say, and how wide that is. */
 
-import styles from "./canvas.module.css";
+import styles from "./drawing.module.css";
 import { html, svg } from "./elements";
 import type { SceneItem } from "./scene";
 

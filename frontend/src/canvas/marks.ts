@@ -4,7 +4,7 @@ import type { EndName } from "../text/routes";
 import type { Span } from "../text/offsets";
 import { widened } from "../text/segments";
 import type { Block } from "./Block";
-import styles from "./canvas.module.css";
+import styles from "./marks.module.css";
 import type { Contents } from "./contents";
 import { stepTowards } from "./drawing";
 import { html, placed } from "./elements";
