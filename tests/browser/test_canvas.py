@@ -1,5 +1,7 @@
 """What the canvas draws in the editor, judged from the browser's own rectangles."""
 
+from urllib.parse import quote, urldefrag
+
 import pytest
 from playwright.sync_api import expect
 
@@ -122,6 +124,12 @@ def show(admin, open_page):
     return show_
 
 
+def find_in_page(page, words):
+    """A test cannot open the find bar. A text fragment searches and scrolls as the bar does."""
+    page.evaluate("void (document.hasFocus = () => false)")
+    page.goto(f"{urldefrag(page.url).url}#:~:text={quote(words)}")
+
+
 def assert_readable(page):
     survey = page.evaluate(SURVEY)
     assert survey["faults"] == []
@@ -208,11 +216,9 @@ def test_a_copy_holds_the_documents_own_characters_and_no_label(show):
 
 def test_a_long_document_draws_only_what_is_near_yet_all_of_it_can_be_found(show):
     page = show(note(lines=2_000))
-    assert page.evaluate("find('took drug0001 0001 mg and later')")
-    assert page.evaluate("find('nurse of rash1999')")
-    ends_of(page, "rash1999")
+    find_in_page(page, "nurse of rash1999")
     expect(page.locator("[data-entity]")).to_have_count(0)
-    ends_of(page, "drug0040")
+    find_in_page(page, "took drug0040 0040 mg and later")
     expect(page.locator('[data-entity="drug0040"]')).to_be_in_viewport()
     assert_readable(page)
 
@@ -222,11 +228,5 @@ def test_a_match_that_the_browser_finds_far_away_stays_on_screen_once_labels_are
     for n in [0, *range(700, 800)]:
         marked.entity("Drug", f"drug{n:04}")
     page = show(marked)
-    # A script cannot open the find bar, so this does as it does: takes the focus, and centres.
-    page.evaluate("""() => {
-      document.hasFocus = () => false;
-      find("drug0790");
-      const { top } = getSelection().getRangeAt(0).getBoundingClientRect();
-      document.querySelector("[data-document]").scrollBy(0, top - innerHeight / 2);
-    }""")
+    find_in_page(page, "drug0790")
     expect(page.locator('[data-entity="drug0790"]')).to_be_in_viewport()
