@@ -139,6 +139,15 @@ def test_the_theme_follows_the_system_until_it_is_switched(site, open_page):
     expect(page.locator("body")).to_have_css("background-color", light)
 
 
+def test_the_editor_opens_on_less_than_200_kb_of_scripts_and_styles(admin, new_project, open_page):
+    project, (document,) = new_project([{"id": "a", "text": "Text"}])
+    page = open_page(f"{admin.url}/projects/{project}/annotate/{document}", admin)
+    expect(page.locator("[data-canvas]")).to_be_visible()
+    fetched = page.evaluate("performance.getEntriesByType('resource').map((each) => each.toJSON())")
+    sizes = [each["encodedBodySize"] for each in fetched if "/static/" in each["name"]]
+    assert 0 < sum(sizes) < 200_000
+
+
 def test_every_page_passes_axe_in_both_themes(site, admin, open_page):
     page = open_page(site.url)
     check_accessible(page)

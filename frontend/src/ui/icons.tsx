@@ -1,6 +1,6 @@
 /** Line icons on a 24-unit grid. They are decoration: the control beside one carries the name. */
 
-export function Icon({ path, size = 16 }: { path: string; size?: number }) {
+function Icon({ path, size = 16 }: { path: string; size?: number }) {
   return (
     <svg
       width={size}
@@ -30,9 +30,6 @@ export const AgreementIcon = icon(
 );
 export const ArrowLeftIcon = icon("M19 12H5M11 6l-6 6 6 6");
 export const ArrowRightIcon = icon("M5 12h14M13 6l6 6-6 6");
-export const BookIcon = icon(
-  "M12 6c-2-1.5-5-2-9-1.5v14c4-.5 7 0 9 1.5 2-1.5 5-2 9-1.5v-14c-4-.5-7 0-9 1.5v14",
-);
 export const CheckIcon = icon("M5 12.5l4.5 4.5L19 7");
 export const ChevronDownIcon = icon("M6 9l6 6 6-6");
 export const ChevronLeftIcon = icon("M15 6l-6 6 6 6");
@@ -45,7 +42,6 @@ export const DownloadIcon = icon("M12 4v11M7 10.5l5 5 5-5M4 17v3h16v-3");
 export const FlagIcon = icon("M5 21V4h13l-3 4.5 3 4.5H5");
 export const FolderIcon = icon("M3 5h6l2 3h10v11H3z");
 export const GoldIcon = icon("M12 3a6 6 0 1 0 0 12 6 6 0 0 0 0-12zM8.5 14L7 21l5-2.5 5 2.5-1.5-7");
-export const HelpIcon = icon(`${RING}M9.5 9.5a2.5 2.5 0 1 1 3.6 2.2c-.7.4-1.1.9-1.1 1.8M12 17v.01`);
 export const HomeIcon = icon("M4 4h7v9H4zM15 4h5v5h-5zM15 13h5v7h-5zM4 17h7v3H4z");
 export const InfoIcon = icon(`${RING}M12 11v5.5M12 7.5v.01`);
 export const KeyboardIcon = icon("M2.5 6h19v12h-19zM7 10h.01M12 10h.01M17 10h.01M8 14.5h8");
@@ -61,7 +57,6 @@ export const PlayIcon = icon("M7 4.5v15L19 12z");
 export const PlusIcon = icon("M12 5v14M5 12h14");
 export const RedoIcon = icon("M15 4l5 5-5 5M20 9H9.5a5.5 5.5 0 0 0 0 11H13");
 export const SearchIcon = icon("M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM15.5 15.5L20 20");
-export const SkipIcon = icon("M5 5v14l10-7zM19 5v14");
 export const SparkIcon = icon("M10 5l2 6 6 2-6 2-2 6-2-6-6-2 6-2zM19 3v4M17 5h4");
 export const SwapIcon = icon("M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4");
 export const ThemeIcon = icon(`${RING}M12 3v18M12 8l6.5-2M12 13l8.5-2.7M12 18l8.3-2.7`);

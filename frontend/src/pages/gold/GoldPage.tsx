@@ -26,7 +26,7 @@ export function GoldPage({ project }: { project: Project }) {
     ),
   );
   const firstOpen = useQuery(goldDocumentsQuery(project.id, "open")).data?.documents[0];
-  const run = <JobCard project={project} job={job} isOwn={isOwn} />;
+  const run = <JobCard project={project} job={job} />;
 
   return (
     <Page

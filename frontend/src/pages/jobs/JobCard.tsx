@@ -22,7 +22,7 @@ interface Props {
   job:
     | Job
     | undefined; /** It was started on this page, so its progress and its end are brought into view. */
-  isOwn: boolean;
+  isOwn?: boolean;
 }
 
 /** A job on the page that starts it: its progress, and then its report or its errors. */

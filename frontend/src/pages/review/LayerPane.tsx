@@ -3,6 +3,7 @@ import type { Entity, Layer, Project, Relation } from "../../api/types";
 import { CanvasView } from "../../canvas/CanvasView";
 import type { CanvasHandle, SceneItem } from "../../canvas/scene";
 import { Labels } from "../../editor/labels/labels";
+import { badgeOf } from "../../editor/page/scene";
 import type { IndexedText } from "../../text/offsets";
 import { counted } from "../../ui/format";
 import { GoldIcon } from "../../ui/icons";
@@ -30,6 +31,7 @@ export function LayerPane({ author, layer, project, text, focus, agreed, onPick 
     const labelOf = new Map(layer.entities?.map(({ id, label }) => [id, label]));
     const drawn = <Each extends Entity | Relation>(item: Each): Each & SceneItem => ({
       ...item,
+      badge: badgeOf(item),
       tone: own.has(item.id)
         ? "emphasised"
         : agreed.has(keyOf(author, item.id))
