@@ -3,6 +3,7 @@
 import logging
 import shutil
 import time
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import DatabaseError, connection
@@ -68,3 +69,8 @@ def _remove_old_files() -> None:
     spent = Job.objects.filter(pk__in=folders).exclude(state__in=UNFINISHED).exclude(download)
     for job_id in spent.values_list("pk", flat=True):
         shutil.rmtree(folders[job_id], ignore_errors=True)
+    # An upload normally goes with its request; these are from a web server that was killed.
+    for upload in home.folder("uploads").iterdir():
+        with suppress(FileNotFoundError):
+            if upload.stat().st_mtime < (now - timedelta(days=1)).timestamp():
+                shutil.rmtree(upload)

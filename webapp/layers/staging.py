@@ -191,14 +191,15 @@ def discard_staged(lease: Lease) -> None:
     """Remove what an import that failed, died or was cancelled has left."""
     project = lease.project
     others = project.jobs.filter(kind=JobKind.IMPORT, state=JobState.RUNNING)
-    batches = list(project.batches.filter(staged=True))
-    # Asked after the batches are listed: a successor's batch is then either absent or noticed.
+    staged = project.batches.filter(staged=True)
+    batches = staged.filter(pk__in=list(staged.values_list("pk", flat=True)))
+    # A cancelled job may have a successor. Its batch is too new to be listed, or its job is seen
+    # to be running, or it is no longer staged.
     if others.exclude(pk=lease.job.pk, attempt=lease.job.attempt).exists():
         return
-    for batch in batches:
-        for model in (Change, StoredLayer, StoredDocument):
-            _delete(model.with_staged.filter(batch=batch))
-        batch.delete()
+    for model in (Change, StoredLayer, StoredDocument):
+        _delete(model.with_staged.filter(batch__in=batches))
+    batches.delete()
 
 
 def _delete(rows: QuerySet[Any]) -> None:
