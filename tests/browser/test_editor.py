@@ -218,9 +218,11 @@ def test_the_side_list_follows_a_long_text_and_holds_only_the_rows_in_view(desk)
     expect(rows.first).to_contain_text("rash0000")
 
     editing.ends_of(page, "rash0700")
-    row = rows.filter(has_text="0700: rash0700 again. Day 0701")
+    row = rows.filter(has=page.locator("b", has_text="rash0700"))
     expect(row).to_be_in_viewport()
     assert rows.count() < 60
+    editing.press(page, "F1 F1")
+    expect(row).to_be_in_viewport()
     row.click()
     expect(page.locator("[data-entity=e700][data-selected]")).to_be_in_viewport()
 

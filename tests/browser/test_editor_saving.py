@@ -122,6 +122,14 @@ def test_undo_and_redo_survive_a_reload(desk):
     assert desk.marked() == {"medC: drowsy"}
 
 
+def test_a_note_that_is_being_typed_survives_a_reload(desk):
+    page = desk.page
+    mark(page, "drowsy", "medC")
+    page.get_by_label("Add a note").press_sequentially("Or qol")
+    page.reload()
+    assert desk.layer()["body"]["entities"][0]["notes"] == ["Or qol"]
+
+
 def test_an_edit_made_after_the_sign_in_expired_waits_for_its_own_author(desk, admin):
     colleague = admin.invite(desk.project, f"colleague{desk.project}")
     page = desk.page
@@ -139,9 +147,7 @@ def test_an_edit_made_after_the_sign_in_expired_waits_for_its_own_author(desk, a
     mark(page, "drowsy", "medC")
     editing.saved(page)
     expect(entities(page)).to_have_count(1)
-    with page.expect_response(lambda answer: answer.url.endswith("/edits")) as attempt:
-        pass
-    assert attempt.value.status == 401
+    assert page.wait_for_event("response", lambda answer: "/edits" in answer.url).status == 401
 
     page.context.clear_cookies(name=re.compile("session"))
     page.reload()

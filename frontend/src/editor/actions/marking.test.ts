@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { entity, openEditor, relation } from "../fixtures";
 import { goToItem } from "./items";
 import { chordOf } from "./keys";
+import { pointerEvents } from "./pointer";
 import { link } from "./relations";
 
 const TEXT = "Aspirin 81mg eased muscle and joint pain. Took aspirin again.";
@@ -87,6 +88,15 @@ describe("relations", () => {
     const { keys, marked } = openEditor(TEXT, ALL);
     keys(". Space Right t");
     expect(marked().slice(3)).toEqual(["Aspirin treats joint pain"]);
+  });
+
+  test("a relation is made by Shift and a click, and its source moved by keys", () => {
+    const again = entity("e4", "Drug", [47, 54]);
+    const { editor, keys, marked } = openEditor(TEXT, { entities: [aspirin, pain, again] });
+    keys(".");
+    pointerEvents(editor).onClickEntity!("e3", { shift: true, ctrl: false, exact: false });
+    keys("c [ Right Enter");
+    expect(marked().slice(3)).toEqual(["aspirin causes joint pain"]);
   });
 
   test("a relation follows its entity's new label where only one fits", () => {

@@ -5,7 +5,7 @@ import type { Snapshot } from "../Editor";
 import type { Item } from "../edits/merge";
 import type { View } from "../work/view";
 
-function badgeOf({ attributes }: Item): string | undefined {
+export function badgeOf({ attributes }: Item): string | undefined {
   if (!attributes) return undefined;
   const values = Object.entries(attributes).map(([name, value]) => (value === true ? name : value));
   return values.join(", ") || undefined;

@@ -53,13 +53,15 @@ export const ItemList = memo(function ItemList({ editor, view, selected }: Props
   const [stretch, setStretch] = useState(0);
   const tops = useMemo(() => topsOf(view), [view]);
 
+  const followed = useRef(0);
   useEffect(() => {
-    let followed = editor.visible;
-    return editor.subscribe(() => {
-      if (editor.visible[0] === followed[0]) return;
-      followed = editor.visible;
-      follow(list.current!, editor, tops);
-    });
+    function keepUp() {
+      if (editor.visible[0] === followed.current || !list.current) return;
+      followed.current = editor.visible[0];
+      follow(list.current, editor, tops);
+    }
+    keepUp();
+    return editor.subscribe(keepUp);
   }, [editor, tops]);
 
   const place = selected === undefined ? -1 : view.placeOf(selected);
