@@ -5,17 +5,21 @@ from playwright.sync_api import expect
 
 from tests.browser.editing import violations
 from tests.browser.visiting import button, cells, go_to
-from tests.ml.tiny import make_encoder, toy_corpus
+from tests.ml.tiny import make_encoder, make_recipe, toy_corpus
 from tests.requirements import need_ml
 
 # Loading torch alone can take a minute on a busy machine.
 MODEL_PATIENCE_MS = 300_000
 
 
-def start_training(page, name, encoder):
+def start_training(page, name, *, encoder="", recipe=None):
     button(page, "Train a model").click()
     page.get_by_label("Name", exact=True).fill(name)
-    page.get_by_role("textbox", name="Encoder").fill(str(encoder))
+    if recipe:
+        page.get_by_text("Your own").click()
+        page.get_by_label("Recipe file").set_input_files(recipe)
+        expect(page.get_by_role("textbox", name="TOML")).to_have_value(recipe.read_text())
+    page.get_by_role("textbox", name="Encoder", exact=True).fill(str(encoder))
     button(page, "Start training").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
 
@@ -24,7 +28,6 @@ def test_a_trained_model_suggests_entities_in_another_project(
     admin, new_project, open_page, tmp_path
 ):
     need_ml()
-    encoder = make_encoder(tmp_path)
     records = [
         msgspec.to_builtins(example.document) | msgspec.to_builtins(example.layer)
         for example in toy_corpus(60, seed=1)
@@ -34,13 +37,13 @@ def test_a_trained_model_suggests_entities_in_another_project(
     target, _ = new_project([{"id": "new", "text": "Lyrica gave me nausea", "entities": [drug]}])
     page = open_page(f"{admin.url}/projects/{source}/models", admin)
 
-    start_training(page, "unwanted", encoder)
+    start_training(page, "unwanted", encoder=make_encoder(tmp_path))
     expect(page.get_by_role("banner").get_by_role("link", name="Training")).to_be_visible()
     training = page.get_by_role("region", name="Latest training")
     button(training, "Cancel").click()
     expect(training).to_contain_text("Cancelled")
 
-    start_training(page, "tiny", encoder)
+    start_training(page, "tiny", recipe=make_recipe(tmp_path))
     expect(training).to_contain_text("Test F1", timeout=MODEL_PATIENCE_MS)
     expect(page.get_by_role("table", name="Models").get_by_role("rowheader")).to_have_count(1)
 

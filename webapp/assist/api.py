@@ -92,9 +92,10 @@ class ModelsView(ProjectView):
                 "An encoder is read from the server's disk or downloaded to it, "
                 "so only an administrator may choose one. Use a built-in recipe."
             )
-        recipe = recipes.load_recipe(new.recipe)
         if new.toml:
             recipe = recipes.parse_recipe(new.toml.encode(), "recipe")
+        else:
+            recipe = recipes.load_recipe(new.recipe)
         recipe = structs.replace(recipe, encoder=new.encoder or recipe.encoder)
         options = TrainingOptions(new.name, recipe, new.layer, new.split_field, new.replace)
         check_training(self.access.project, options)

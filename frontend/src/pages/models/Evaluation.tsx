@@ -11,7 +11,7 @@ import { Row } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/states";
 import { ClassScores, ModeTable, type ScoresProps } from "../agreement/Scores";
 import { Lines } from "../jobs/Lines";
-import { LayerSelect } from "../LayerSelect";
+import { chosenLayer, LayerSelect } from "../LayerSelect";
 
 const SCORERS = [
   { value: "twinmark", label: "Matched one to one" },
@@ -20,28 +20,33 @@ const SCORERS = [
 
 type Scorer = (typeof SCORERS)[number]["value"];
 
-/** It reads every document, so it runs only when asked. `layers` has at least one. */
-export function Evaluation({ project, layers }: { project: Project; layers: Author[] }) {
+/** It reads every document, so it runs only when asked. There are two or more `authors`. */
+export function Evaluation({ project, authors }: { project: Project; authors: Author[] }) {
   const [wanted, setWanted] = useState<string>();
+  const [reference, setReference] = useState<string>();
   const [scorer, setScorer] = useState<Scorer>("twinmark");
   const [asked, setAsked] = useState<string>();
-  const layer = wanted ?? (layers.find(({ kind }) => kind === "model") ?? layers[0]!).name;
+  const against = chosenLayer(authors, reference)!.name;
+  const layers = authors.filter(({ name }) => name !== against);
+  const model = layers.find(({ kind }) => kind === "model");
+  const layer = chosenLayer(layers, wanted ?? model?.name)!.name;
+  const pair = JSON.stringify([layer, against]);
   const query = useQuery({
-    queryKey: ["projects", project.id, "evaluation", layer, scorer],
+    queryKey: ["projects", project.id, "evaluation", layer, against, scorer],
     queryFn: () =>
       unwrap(
         api.GET("/api/projects/{project}/evaluation", {
-          params: { path: { project: project.id }, query: { layer, scorer } },
+          params: { path: { project: project.id }, query: { layer, against, scorer } },
         }),
       ),
-    enabled: asked === layer,
+    enabled: asked === pair,
     refetchOnWindowFocus: false,
   });
 
   return (
     <>
       <Card
-        title="Evaluate against gold"
+        title="Evaluate a layer"
         intro="Precision, recall and F1 of a model’s suggestions, or of an annotator’s work."
       >
         <Row>
@@ -51,6 +56,13 @@ export function Evaluation({ project, layers }: { project: Project; layers: Auth
             value={layer}
             onChange={setWanted}
           />
+          <span>against</span>
+          <LayerSelect
+            aria-label="Reference layer"
+            authors={authors}
+            value={against}
+            onChange={setReference}
+          />
           <Choice
             look="segments"
             label="Scorer"
@@ -58,7 +70,7 @@ export function Evaluation({ project, layers }: { project: Project; layers: Auth
             value={scorer}
             onChange={setScorer}
           />
-          <Button onClick={() => (asked === layer ? void query.refetch() : setAsked(layer))}>
+          <Button onClick={() => (asked === pair ? void query.refetch() : setAsked(pair))}>
             Evaluate
           </Button>
         </Row>
@@ -68,24 +80,33 @@ export function Evaluation({ project, layers }: { project: Project; layers: Auth
           </p>
         )}
       </Card>
-      {asked === layer && (
+      {asked === pair && (
         <Loaded query={query}>
-          {(result) => <Scores project={project} layer={layer} result={result} />}
+          {(result) => <Scores project={project} layer={layer} against={against} result={result} />}
         </Loaded>
       )}
     </>
   );
 }
 
-function Scores({ project, layer, result }: { project: Project; layer: string; result: Result }) {
+interface Props {
+  project: Project;
+  layer: string;
+  against: string;
+  result: Result;
+}
+
+function Scores({ project, layer, against, result }: Props) {
   if (result.documents === 0) {
     return (
       <Card>
-        <Empty title="No shared documents">No document has both gold and the layer {layer}.</Empty>
+        <Empty title="No shared documents">
+          No document has both {against} and {layer}.
+        </Empty>
       </Card>
     );
   }
-  const scores: ScoresProps = { modes: result.modes, sides: ["Gold", layer], directed: true };
+  const scores: ScoresProps = { modes: result.modes, sides: [against, layer], directed: true };
   const kinds = result.modes.R1S1T1?.b
     ? (["entities", "relations"] as const)
     : (["entities"] as const);
@@ -99,7 +120,7 @@ function Scores({ project, layer, result }: { project: Project; layer: string; r
       )}
       <Card
         flush
-        title={`${layer} against gold`}
+        title={`${layer} against ${against}`}
         intro={`On the ${counted(result.documents, "document")} with both layers.`}
       >
         {kinds.map((kind) => (

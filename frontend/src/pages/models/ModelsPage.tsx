@@ -39,7 +39,6 @@ export function ModelsPage({ project, user }: { project: Project; user: User }) 
   );
   const [isAsking, setIsAsking] = useState(false);
   const teachers = authors.filter(({ kind }) => kind !== "model");
-  const pupils = authors.filter(({ kind }) => kind !== "gold");
   const isInstalled = query.data?.install_command === null;
   const latest = [tagging, training].sort((a, b) => (b.job?.id ?? 0) - (a.job?.id ?? 0));
 
@@ -106,9 +105,7 @@ export function ModelsPage({ project, user }: { project: Project; user: User }) 
         ({ job, isOwn }) =>
           job && <JobCard key={job.kind} project={project} job={job} isOwn={isOwn} />,
       )}
-      {pupils.length > 0 && pupils.length < authors.length && (
-        <Evaluation project={project} layers={pupils} />
-      )}
+      {authors.length > 1 && <Evaluation project={project} authors={authors} />}
     </Page>
   );
 }

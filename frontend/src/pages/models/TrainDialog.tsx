@@ -10,6 +10,15 @@ import { capitalised } from "../../ui/format";
 import { ErrorNotice } from "../../ui/Notice";
 import { Columns } from "../../ui/Page";
 import { chosenLayer, LayerSelect } from "../LayerSelect";
+import { TomlFields } from "../TomlFields";
+
+const OWN = { value: "own", label: "Your own", description: "A short TOML file of settings." };
+
+const EXAMPLE = `name = "mine"
+encoder = "distilbert/distilbert-base-uncased"
+crf = true
+epochs = 6
+`;
 
 interface Props {
   user: User;
@@ -31,6 +40,8 @@ export function TrainDialog({ user, list, layers, taken, start, onClose }: Props
     split_field: "",
     replace: false,
   });
+  const [toml, setToml] = useState(EXAMPLE);
+  const isOwn = model.recipe === OWN.value;
   const change = (fields: Partial<typeof model>) => setModel({ ...model, ...fields });
   const recipes = list.recipes.map(({ name, description }) => ({
     value: name,
@@ -40,6 +51,7 @@ export function TrainDialog({ user, list, layers, taken, start, onClose }: Props
 
   function submit() {
     const optional = {
+      toml: isOwn ? toml : null,
       encoder: model.encoder.trim() || null,
       split_field: model.split_field.trim() || null,
     };
@@ -76,10 +88,18 @@ export function TrainDialog({ user, list, layers, taken, start, onClose }: Props
         )}
         <Choice
           label="Recipe"
-          options={recipes}
+          options={user.is_admin ? [...recipes, OWN] : recipes}
           value={model.recipe}
           onChange={(recipe) => change({ recipe })}
         />
+        {isOwn && (
+          <TomlFields
+            label="Recipe file"
+            hint="Other settings include pooling, lstm_size, batch_size, learning_rate and seed."
+            toml={toml}
+            onChange={setToml}
+          />
+        )}
         <Columns>
           <Field
             label="Split field"

@@ -6,13 +6,14 @@ import type { Schema, User } from "../../api/types";
 import { Button, ButtonLink } from "../../ui/Button";
 import { Card } from "../../ui/Card";
 import { Choice } from "../../ui/Choice";
-import { Field, Input, Textarea } from "../../ui/Field";
+import { Field, Input } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { ErrorNotice } from "../../ui/Notice";
 import { Page, Row } from "../../ui/Page";
 import { Loaded } from "../../ui/states";
 import { DemoLimit } from "../accounts/demo";
 import { pathOf } from "../paths";
+import { TomlFields } from "../TomlFields";
 import { SchemaLabels } from "./SchemaLabels";
 
 const OTHER_SOURCES = [
@@ -94,7 +95,14 @@ function ProjectForm({ schemas }: { schemas: Schema[] }) {
       <Card>
         <Choice label="Schema" options={sources} value={source} onChange={setSource} />
         {builtIn && <SchemaLabels schema={builtIn} />}
-        {source === "own" && <OwnSchema toml={toml} onChange={setToml} />}
+        {source === "own" && (
+          <TomlFields
+            label="Schema file"
+            hint="A label may also have a description, a colour and a key. A relation without pairs joins any two entities."
+            toml={toml}
+            onChange={setToml}
+          />
+        )}
         {source === "inferred" && (
           <p className="muted">
             Choose this for a corpus that is annotated already. A brat <code>annotation.conf</code>{" "}
@@ -113,43 +121,5 @@ function ProjectForm({ schemas }: { schemas: Schema[] }) {
         </ButtonLink>
       </Row>
     </Form>
-  );
-}
-
-function OwnSchema({ toml, onChange }: { toml: string; onChange: (toml: string) => void }) {
-  const read = useMutation({
-    mutationFn: async (file: File) =>
-      new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()),
-    onSuccess: (text) => onChange(text),
-  });
-  return (
-    <>
-      <Field label="Schema file" hint="Choose a file, or edit the example below.">
-        <Input
-          type="file"
-          accept=".toml"
-          onChange={({ target }) => target.files?.[0] && read.mutate(target.files[0])}
-        />
-      </Field>
-      <ErrorNotice
-        error={
-          read.error &&
-          new Error(`${read.variables?.name} cannot be read as UTF-8 text. Save it as UTF-8.`)
-        }
-      />
-      <Field
-        label="TOML"
-        hint="A label may also have a description, a colour and a key. A relation without pairs joins any two entities."
-      >
-        <Textarea
-          required
-          className="monospace"
-          rows={12}
-          spellCheck={false}
-          value={toml}
-          onChange={(event) => onChange(event.target.value)}
-        />
-      </Field>
-    </>
   );
 }
