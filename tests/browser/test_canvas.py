@@ -230,3 +230,21 @@ def test_a_match_that_the_browser_finds_far_away_stays_on_screen_once_labels_are
     page = show(marked)
     find_in_page(page, "drug0790")
     expect(page.locator('[data-entity="drug0790"]')).to_be_in_viewport()
+
+
+def test_labels_sit_on_their_words_after_each_jump_to_text_that_was_never_shown(show):
+    marked = Marked("".join(f"drug{n:04}\n" for n in range(5_000)))
+    stops = range(4_700, 0, -450)
+    for n in [0, *stops]:
+        marked.entity("Drug", f"drug{n:04}")
+    page = show(marked)
+    for n in stops:
+        page.locator("[data-document]").evaluate(
+            "(area, share) => area.scrollTo(0, share * area.scrollHeight)", n / 5_000
+        )
+        chip = page.locator(f'[data-entity="drug{n:04}"]')
+        expect(chip).to_be_attached()
+        (left, middle), (right, _) = ends_of(page, f"drug{n:04}")
+        box = chip.bounding_box()
+        assert left < box["x"] + box["width"] / 2 < right
+        assert 0 < middle - box["y"] - box["height"] < 15

@@ -51,6 +51,7 @@ export class Block {
 
   /** Writes. */
   prepare(metrics: Metrics): void {
+    this.element.dataset.near = "";
     if (this.metrics === metrics) return;
     this.metrics = metrics;
     this.signature = "";
@@ -106,6 +107,7 @@ export class Block {
 
   /** Writes. The room stays, so that nothing moves. */
   undraw(): void {
+    delete this.element.dataset.near;
     this.removeDrawing();
     this.layout = this.drawing = this.contents = null;
     this.signature = "";
