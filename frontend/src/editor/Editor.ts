@@ -59,7 +59,8 @@ export interface Saver extends Pick<Outbox, "subscribe" | "learn" | "add"> {
 export interface Surroundings<Saving extends Saver = Outbox> {
   project: number;
   outbox: Saving;
-  history: History;
+  /** Absent where the page undoes edits itself. */
+  history?: History;
   leave(to: "previous" | "next"): void;
   toggleGuideline(): void;
 }
@@ -133,7 +134,7 @@ export class Editor {
     if (!idsIn(this.controls.selection).every((id) => view.item(id))) {
       this.controls = { ...this.controls, selection: NOTHING, menu: null };
     }
-    const { canUndo, canRedo } = this.page.history;
+    const { canUndo = false, canRedo = false } = this.page.history ?? {};
     const { state, skip_reason: skipReason } = layer;
     this.layer = layer;
     this.stale = false;
@@ -206,7 +207,7 @@ export class Editor {
     const { layer, operations } = replay(this.view.layer, changes);
     if (!operations.length) return true;
     const step = [...changes, ...rejectionsAfter(changes, layer, this.view)];
-    this.page.history.record(step, this.typed?.recorded);
+    this.page.history?.record(step, this.typed?.recorded);
     if (this.typed) this.typed.recorded = true;
     this.save({ changes: step });
     return true;

@@ -22,13 +22,13 @@ function chief(changes: Change[]): Change | undefined {
 
 export function undo(editor: Editor): void {
   if (!editor.mayEdit()) return;
-  const step = editor.page.history.undo();
+  const step = editor.page.history?.undo() ?? [];
   travel(editor, "undo", inverse(step), chief(step));
 }
 
 export function redo(editor: Editor): void {
   if (!editor.mayEdit()) return;
-  const step = editor.page.history.redo();
+  const step = editor.page.history?.redo() ?? [];
   travel(editor, "redo", step, chief(step));
 }
 

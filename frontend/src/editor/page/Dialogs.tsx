@@ -12,7 +12,8 @@ import type { Editor, Snapshot } from "../Editor";
 import { ItemName } from "../side/ItemName";
 import type { View } from "../work/view";
 import styles from "./Dialogs.module.css";
-import { KeyCap, Keys, named } from "./Keys";
+import { KeyCap } from "./Keys";
+import { GESTURES, ShortcutSheet } from "./ShortcutSheet";
 
 export function Dialogs({ editor, snapshot }: { editor: Editor; snapshot: Snapshot }) {
   const close = () => editor.set({ dialog: null });
@@ -101,51 +102,10 @@ function Skip({ editor, close }: Props) {
   );
 }
 
-const GESTURES = [
-  ["Drag, or double-click", "Select whole words"],
-  ["Alt + drag", "Select exact characters"],
-  ["Ctrl + drag", "Add a fragment"],
-  ["Drag a label", "Make a relation"],
-  ["Shift + click", "Link the selected entity to this one"],
-  ["Drag a handle", "Move a boundary or an end"],
-] as const;
-
 function Shortcuts({ close }: { close: () => void }) {
   return (
-    <Dialog title="Shortcuts" wide onClose={close}>
-      <p className="muted" tabIndex={-1} data-autofocus style={{ outline: 0 }}>
-        Letters and digits choose labels: press a label’s key, or type the start of its name.
-      </p>
-      <div className={styles.sheet}>
-        {Object.entries(SHORTCUTS).map(([title, shortcuts]) => (
-          <section key={title}>
-            <h3>{title}</h3>
-            <dl>
-              {shortcuts.map(({ keys, does }) => (
-                <div key={does}>
-                  <dt>{does}</dt>
-                  <dd>
-                    {keys.map((chord) => (
-                      <Keys key={chord} of={chord} />
-                    ))}
-                  </dd>
-                </div>
-              ))}
-            </dl>
-          </section>
-        ))}
-        <section>
-          <h3>With the mouse</h3>
-          <dl>
-            {GESTURES.map(([gesture, does]) => (
-              <div key={does}>
-                <dt>{does}</dt>
-                <dd>{named(gesture)}</dd>
-              </div>
-            ))}
-          </dl>
-        </section>
-      </div>
-    </Dialog>
+    <ShortcutSheet groups={SHORTCUTS} gestures={GESTURES} close={close}>
+      Letters and digits choose labels: press a label’s key, or type the start of its name.
+    </ShortcutSheet>
   );
 }
