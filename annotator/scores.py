@@ -36,6 +36,21 @@ class Scores(Struct, frozen=True):
     modes: dict[str, ModeScore]
 
 
+class Interval(Struct, frozen=True):
+    """The middle 95% of a score's resamples."""
+
+    low: float
+    high: float
+
+
+class ModeIntervals(Struct, frozen=True):
+    """An interval that would rest on too few documents is `None`."""
+
+    micro_f1: Interval | None
+    macro_f1: Interval | None
+    labels: dict[str, Interval | None]
+
+
 def label_score(a: int, b: int, matched_a: int, matched_b: int) -> LabelScore:
     return LabelScore(
         a,

@@ -6,7 +6,7 @@ Tokens err on the small side: a tagger can join two tokens into an entity, but c
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 import regex
 
@@ -60,6 +60,15 @@ def tokenise(text: str, cuts: Iterable[int] = ()) -> list[Span]:
         else:
             tokens.append(chunk.span())
     return _cut(tokens, cuts)
+
+
+def count_tokens(text: str) -> int:
+    """As many as `tokenise` gives, in a fraction of its time."""
+    words = text.split()
+    others = list(filterfalse(str.isalpha, words))
+    if not text.isascii():
+        others += [word for word in words if word.isalpha() and not word.isascii()]
+    return len(words) - len(others) + len(_TOKEN.findall(" ".join(others)))
 
 
 def sentences(text: str, tokens: list[Span], keep: Iterable[Span] = ()) -> list[range]:

@@ -171,17 +171,16 @@ def test_taking_a_document_out_of_the_totals_equals_a_rebuild(layers):
     a, b, c, d = layers.values()
     counts = total([(TEXT, a, b), (TEXT, c, d)])
 
-    counts.subtract(compare(TEXT, a, b))
+    counts.add(compare(TEXT, a, b), -1)
     assert counts == compare(TEXT, c, d)
-    counts.subtract(compare(TEXT, c, d))
+    counts.add(compare(TEXT, c, d), -1)
     assert counts == Counts()
 
 
-def test_counts_and_scores_survive_json():
+def test_scores_survive_json():
     linked = sketch(POST, DRUG, PAIN, ("Ativan", "causes", "pain"))
     counts = compare(POST, linked, Layer((Entity("e", "drug", ((0, 3),)),)))
 
-    assert msgspec.json.decode(msgspec.json.encode(counts), type=Counts) == counts
     assert msgspec.json.decode(msgspec.json.encode(score(counts)), type=Scores) == score(counts)
 
 

@@ -3,25 +3,57 @@ from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.errors import InputError
-from webapp.agreement import queries
+from annotator.agreement.outcomes import CaseFilter
+from webapp.agreement.cases import CasePage, CasePlace, case_page
+from webapp.agreement.pending import AgreementStatus, status
+from webapp.agreement.queries import Agreement, PairQuery, Split, agreement, split
+from webapp.corpus.selection import ROUND, Selection
 from webapp.projects.views import ReviewerView
 from webapp.rest.openapi import parameters
 from webapp.rest.payloads import query
 
+_SCOPE = [*parameters(PairQuery), *parameters(Selection)]
 
-class LayerPair(Struct):
-    a: str | None = None
-    b: str | None = None
+
+class SplitQuery(Struct):
+    by: str = ROUND
+    after: str = ""
 
 
 class AgreementView(ReviewerView):
-    @extend_schema(parameters=parameters(LayerPair), responses=queries.Agreement)
+    @extend_schema(parameters=_SCOPE, responses=Agreement)
     def get(self, request: Request) -> Response:
-        """The seven modes between all annotators, or between any two layers `a` and `b`."""
-        named = query(request, LayerPair)
-        if named.a and named.b:
-            return Response(queries.between(self.access.project, named.a, named.b))
-        if named.a or named.b:
-            raise InputError("Name both layers, a and b, or neither.")
-        return Response(queries.between_annotators(self.access.project))
+        """Agreement between all annotators, or between any two layers `a` and `b`."""
+        pair, selection = query(request, PairQuery), query(request, Selection)
+        return Response(agreement(self.access.project, pair, selection))
+
+
+class AgreementStatusView(ReviewerView):
+    @extend_schema(responses=AgreementStatus)
+    def get(self, request: Request) -> Response:
+        """How many documents are waiting to be counted, up to 10,000."""
+        return Response(status(self.access.project))
+
+
+class AgreementSplitView(ReviewerView):
+    @extend_schema(parameters=[*parameters(PairQuery), *parameters(SplitQuery)], responses=Split)
+    def get(self, request: Request) -> Response:
+        """Agreement for each value of the metadata field `by`."""
+        pair, wanted = query(request, PairQuery), query(request, SplitQuery)
+        return Response(split(self.access.project, pair, wanted.by, after=wanted.after))
+
+
+class AgreementCasesView(ReviewerView):
+    @extend_schema(
+        parameters=[*_SCOPE, *parameters(CaseFilter), *parameters(CasePlace)], responses=CasePage
+    )
+    def get(self, request: Request) -> Response:
+        """The cases behind a number, in their context."""
+        page = case_page(
+            self.access.project,
+            query(request, PairQuery),
+            query(request, Selection),
+            query(request, CaseFilter),
+            query(request, CasePlace),
+        )
+        return Response(page)

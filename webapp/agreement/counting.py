@@ -1,87 +1,177 @@
-"""The agreement job: count the documents that changed again, and adjust the totals."""
+"""The agreement job: measure the documents that changed again, and adjust the totals."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from msgspec import Struct
+from django.db import connection
+from django.db.models import Model
+from msgspec import Struct, msgpack
 
-from annotator.agreement import Counts, compare
+from annotator.agreement.totals import Measure, add_measure, measure
+from annotator.collector import collector_paused
 from annotator.errors import InputError
-from annotator.layer import Document
-from webapp import stored
-from webapp.agreement.models import DocumentCounts, Pair
-from webapp.agreement.queries import uncounted
-from webapp.corpus.queries import CHUNK_DOCUMENTS, chunks_of
+from annotator.layer import Document, Layer
+from webapp.agreement import slices
+from webapp.agreement.models import DocumentCounts, SliceDocument, SliceTotals
+from webapp.agreement.pending import next_to_count, pending
+from webapp.agreement.slices import EVERYTHING, Slice
+from webapp.corpus.queries import chunks_of
+from webapp.corpus.selection import categories
 from webapp.jobs.lease import Lease
 from webapp.jobs.models import JobKind, JobState
 from webapp.layers.models import Change
 from webapp.layers.queries import annotators, submitted_on
 from webapp.projects.models import Project
 
-Authors = tuple[int, int]
+MAX_TOTALS = 100
+"""Rows of totals that one transaction rewrites, unless a single document needs more."""
 
 
 class AgreementReport(Struct):
     documents: int
 
 
+class _Entry(Struct, gc=False):
+    """What a document adds to the totals, and to which."""
+
+    measure: Measure
+    slices: list[Slice]
+
+
+class _Recount(Struct, gc=False):
+    document: int
+    old: _Entry | None
+    new: _Entry | None
+
+    def steps(self) -> Iterator[tuple[_Entry, int]]:
+        if self.old:
+            yield self.old, -1
+        if self.new:
+            yield self.new, 1
+
+
 def count_agreement(lease: Lease) -> None:
     project = lease.project
-    pending = uncounted(project).order_by("document")
-    total, done = pending.values("document").distinct().count(), 0
-    # Changes are read before layers: one that arrives in between stays pending.
-    while notices := list(pending.values_list("pk", "document")[:CHUNK_DOCUMENTS]):
-        for documents in chunks_of([document for _, document in notices]):
+    kept = slices.kept_slices(project)
+    total, done = pending(project, limit=None), 0
+    # Notices are read before layers and metadata: one that arrives in between stays pending.
+    while notices := next_to_count(project):
+        for documents in chunks_of(list(notices)):
             lease.progress("Comparing layers", done, max(done, total))
-            fresh = list(_compare(project, documents))
-            with lease.writing():
-                _replace_counts(project, list(documents), fresh)
-                seen = [pk for pk, document in notices if document in documents]
-                Change.with_staged.filter(pk__in=seen).update(counted=True)
+            for recounts in _in_portions(_recount(project, documents), kept):
+                rows = _adjusted_totals(project, recounts, kept)
+                seen = [pk for recount in recounts for pk in notices[recount.document]]
+                with lease.writing():
+                    _replace_entries(project, recounts)
+                    slices.store_totals(rows)
+                    Change.with_staged.filter(pk__in=seen).update(counted=True)
+                _keep_outgrown(lease, recounts, kept)
             done += len(documents)
     with lease.writing():
-        # Every submit starts one of these jobs, and they would bury the others in the list.
-        project.jobs.filter(kind=JobKind.AGREEMENT, state=JobState.DONE).delete()
+        _forget_other_jobs(project)
         lease.finish(AgreementReport(done))
 
 
-def _compare(
-    project: Project, documents: dict[int, Document]
-) -> Iterator[tuple[int, Authors, Counts | None]]:
-    for pk, layers in submitted_on(documents.keys(), annotators(project)).items():
-        for a, b in combinations(sorted(layers), 2):
-            try:
-                yield pk, (a, b), compare(documents[pk].text, layers[a], layers[b])
-            except InputError:
-                yield pk, (a, b), None
+def _forget_other_jobs(project: Project) -> None:
+    """Every submit starts one. Those done would bury the list, and one waiting may be needless."""
+    jobs = project.jobs.filter(kind=JobKind.AGREEMENT)
+    jobs.filter(state=JobState.DONE).delete()
+    # Locked before the check: a submit that counts on this job has either shown, or must wait.
+    waiting = jobs.filter(state=JobState.QUEUED, inline=False).select_for_update()
+    if (keys := list(waiting.values_list("pk", flat=True))) and not pending(project, limit=1):
+        jobs.filter(pk__in=keys).delete()
 
 
-def _replace_counts(
-    project: Project, documents: list[int], fresh: list[tuple[int, Authors, Counts | None]]
-) -> None:
-    pairs = {(pair.a_id, pair.b_id): pair for pair in project.pairs.all()}
-    for a, b in {authors for _, authors, _ in fresh} - pairs.keys():
-        pairs[a, b] = project.pairs.create(a_id=a, b_id=b, totals=stored.encode(Counts()))
-    totals = {pair.pk: stored.decode(pair.totals, Counts) for pair in pairs.values()}
+@collector_paused()
+def _recount(project: Project, documents: dict[int, Document]) -> list[_Recount]:
+    counted = DocumentCounts.objects.filter(pk__in=documents).values_list("pk", "measure")
+    old = {pk: _Entry(slices.decode_measure(body), []) for pk, body in counted}
+    members = SliceDocument.objects.filter(document__in=old)
+    for pk, field, value in members.values_list("document", "field", "value"):
+        old[pk].slices.append((field, value))
+    layers = submitted_on(documents.keys(), annotators(project))
+    return [
+        _Recount(pk, old.get(pk), _entry(document, layers[pk]))
+        for pk, document in documents.items()
+    ]
 
-    old = DocumentCounts.objects.filter(document__in=documents)
-    for pair_id, text in old.values_list("pair", "counts"):
-        totals[pair_id].subtract(stored.decode(text, Counts))
-    old.delete()
 
+def _entry(document: Document, layers: dict[int, Layer]) -> _Entry | None:
+    if len(layers) < 2:
+        return None
+    try:
+        found = measure(document, sorted(layers.items()))
+    except InputError:
+        return _Entry(Measure(), [])
+    return _Entry(found, list(categories(document.meta).items()))
+
+
+def _in_portions(recounts: list[_Recount], kept: set[Slice]) -> Iterator[list[_Recount]]:
+    """Neighbouring documents may lie in hundreds of large slices, too many for one transaction."""
+    start = 0
+    touched: set[object] = set()
+    for end, recount in enumerate(recounts, 1):
+        if entry := recount.new or recount.old:
+            for slice in kept.intersection(entry.slices):
+                touched.update([(slice, authors) for authors in entry.measure.pairs])
+        if len(touched) >= MAX_TOTALS or end == len(recounts):
+            yield recounts[start:end]
+            start, touched = end, set()
+
+
+def _adjusted_totals(
+    project: Project, recounts: list[_Recount], kept: set[Slice]
+) -> list[SliceTotals]:
+    """Only this job writes totals, so they can be worked out before its transaction begins."""
+    steps: dict[Slice, list[tuple[Measure, int]]] = defaultdict(list)
+    for recount in recounts:
+        for entry, times in recount.steps():
+            for slice in EVERYTHING, *kept.intersection(entry.slices):
+                steps[slice].append((entry.measure, times))
     rows = []
-    for document, authors, counts in fresh:
-        pair_id = pairs[authors].pk
-        totals[pair_id].add(counts or Counts())
-        rows.append(
-            DocumentCounts(
-                document_id=document,
-                pair_id=pair_id,
-                counts=stored.encode(counts or Counts()),
-                refused=counts is None,
-            )
-        )
-    DocumentCounts.objects.bulk_create(rows)
-    for pair in pairs.values():
-        pair.totals = stored.encode(totals[pair.pk])
-    Pair.objects.bulk_update(pairs.values(), ["totals"])
+    for slice, changes in steps.items():
+        totals = slices.totals_of(project, slice)
+        for change, times in changes:
+            add_measure(totals, change, times)
+        changed = {authors for change, _ in changes for authors in change.pairs}
+        rows += [slices.totals_row(project, slice, pair, totals[pair]) for pair in changed]
+    return rows
+
+
+def _replace_entries(project: Project, recounts: list[_Recount]) -> None:
+    counted = [recount.document for recount in recounts if recount.old]
+    DocumentCounts.objects.filter(pk__in=counted).delete()
+    SliceDocument.objects.filter(document__in=counted).delete()
+    entries = {recount.document: recount.new for recount in recounts if recount.new}
+    owner = project.pk
+    _insert(
+        DocumentCounts,
+        "project_id, document_id, refused, measure",
+        [(owner, pk, not e.measure.pairs, msgpack.encode(e.measure)) for pk, e in entries.items()],
+    )
+    _insert(
+        SliceDocument,
+        "project_id, document_id, field, value",
+        [(owner, pk, *slice) for pk, entry in entries.items() for slice in entry.slices],
+    )
+
+
+def _insert(model: type[Model], columns: str, rows: Sequence[tuple[Any, ...]]) -> None:
+    """`bulk_create` would take as long as measuring the documents does."""
+    if rows:
+        places = ", ".join(["%s"] * len(rows[0]))
+        with connection.cursor() as cursor:
+            statement = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({places})"
+            cursor.executemany(statement, rows)
+
+
+def _keep_outgrown(lease: Lease, recounts: list[_Recount], kept: set[Slice]) -> None:
+    project = lease.project
+    grown = {slice for recount in recounts if recount.new for slice in recount.new.slices}
+    for slice in slices.outgrown(project, grown - kept):
+        totals = slices.totals_of(project, slice)
+        rows = [slices.totals_row(project, slice, *pair) for pair in totals.items()]
+        with lease.writing():
+            slices.store_totals(rows)
+        kept.add(slice)

@@ -1,75 +1,184 @@
 """Reading agreement: from the stored totals, or straight from any two layers."""
 
-from django.db.models import QuerySet
-from msgspec import Struct
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
 
-from annotator.agreement import Counts, ModeScore, compare, mean_scores, score
+from msgspec import Struct, structs
+
+from annotator.agreement.summary import Confusion, Cost, Summary, confusions, costs, summarise
+from annotator.agreement.totals import Authors, Totals, add_measure, measure
 from annotator.errors import InputError
-from webapp import stored
-from webapp.agreement.models import DocumentCounts, Pair
-from webapp.layers.models import Change
-from webapp.layers.queries import annotated, find_author
+from webapp.agreement import slices
+from webapp.agreement.models import DocumentCounts
+from webapp.agreement.pending import pending
+from webapp.corpus.fields import project_fields
+from webapp.corpus.selection import Selection, categories
+from webapp.layers.models import Author, AuthorKind
+from webapp.layers.queries import annotated, annotators, find_author
 from webapp.projects.models import Project
 
+SLICES_A_PAGE = 12
+MAX_NOT_COMPARED = 50
 
-class PairAgreement(Struct):
+
+class PairQuery(Struct, frozen=True):
+    """Two layers. With neither, every pair of annotators."""
+
+    a: str | None = None
+    b: str | None = None
+
+
+class PairAgreement(Summary):
     a: str
     b: str
-    documents: int
-    modes: dict[str, ModeScore]
-
-    @classmethod
-    def of(cls, a: str, b: str, counts: Counts) -> "PairAgreement":
-        return cls(a, b, counts.documents, score(counts).modes)
 
 
-class Agreement(Struct):
-    """`modes` is the mean over the pairs. `pending` documents have changed since being counted."""
+class Agreement(Summary):
+    """Scores are means over the pairs. `pending` documents have changed since being counted."""
 
-    documents: int
-    modes: dict[str, ModeScore]
+    costs: list[Cost]
+    confusions: list[Confusion]
     pairs: list[PairAgreement]
     pending: int
     not_compared: list[str]
     """Documents whose entities overlap too densely to be matched."""
 
 
-def uncounted(project: Project) -> QuerySet[Change]:
-    return Change.objects.filter(project=project, counted=False)
+class SliceAgreement(Summary):
+    value: str
 
 
-def between_annotators(project: Project) -> Agreement:
-    pending = uncounted(project).values("document").distinct().count()
-    shared = sorted(
-        filter(
-            lambda pair: pair[2].documents, map(_by_name, project.pairs.select_related("a", "b"))
-        ),
-        key=lambda pair: pair[:2],
-    )
-    scores = mean_scores([score(counts) for _, _, counts in shared])
-    rows = DocumentCounts.objects.filter(pair__project=project)
-    documents = scores.documents
-    if len(shared) > 1:
-        documents = rows.filter(refused=False).values("document").distinct().count()
-    refused = rows.filter(refused=True).values_list("document__name", flat=True).distinct()
-    pairs = [PairAgreement.of(*pair) for pair in shared]
-    return Agreement(documents, scores.modes, pairs, pending, sorted(refused))
+class Split(Struct):
+    """The field's values that have shared documents. `next` is the next page's `after`."""
+
+    field: str
+    slices: list[SliceAgreement]
+    next: str | None
+
+
+class Pairs:
+    """The pairs that were asked for, and which of each is A: as named, or else by name."""
+
+    def __init__(self, project: Project, wanted: PairQuery) -> None:
+        if (wanted.a is None) != (wanted.b is None):
+            raise InputError("Name both layers, a and b, or neither.")
+        self.chosen: list[Author] = [find_author(project, n) for n in (wanted.a, wanted.b) if n]
+        self._project = project
+        self._names = {author.pk: author.name for author in self.chosen}
+
+    def name(self, author: int) -> str:
+        if author not in self._names:
+            self._names |= annotators(self._project)
+        return self._names[author]
+
+    @property
+    def are_counted(self) -> bool:
+        """Totals are kept between annotators only."""
+        people = {author.pk for author in self.chosen if author.kind == AuthorKind.ANNOTATOR}
+        return len(people) == len(self.chosen)
+
+    def oriented(self, authors: Authors) -> Authors | None:
+        if self.chosen:
+            named = self.chosen[0].pk, self.chosen[1].pk
+            return named if set(authors) == set(named) else None
+        a, b = authors
+        return (a, b) if self.name(a) < self.name(b) else (b, a)
+
+    def among(self, totals: dict[Authors, Totals]) -> dict[tuple[str, str], Totals]:
+        found = {}
+        for authors, pair in totals.items():
+            if pair.counts.documents and (order := self.oriented(authors)):
+                # Only the counts tell the sides apart.
+                counts = pair.counts if order == authors else pair.counts.swapped()
+                names = self.name(order[0]), self.name(order[1])
+                found[names] = structs.replace(pair, counts=counts)
+        return dict(sorted(found.items()))
+
+
+def agreement(project: Project, wanted: PairQuery, selection: Selection) -> Agreement:
+    pairs = Pairs(project, wanted)
+    if not pairs.are_counted:
+        return _afresh(pairs, selection)
+    # Read first, so that totals which are said to be current are so.
+    waiting = pending(project)
+    totals = slices.totals_of(project, slices.slice_of(selection))
+    refused = DocumentCounts.objects.filter(project=project, refused=True).order_by("pk")
+    names = list(refused.values_list("document__name", flat=True)[:MAX_NOT_COMPARED])
+    return _agreement(pairs.among(totals), waiting, names)
 
 
 def between(project: Project, a: str, b: str) -> Agreement:
-    first, second = find_author(project, a), find_author(project, b)
-    counts, refused = Counts(), []
-    for document, layers in annotated(first, second):
-        try:
-            counts.add(compare(document.text, *layers))
-        except InputError:
-            refused.append(document.id)
-    pair = PairAgreement.of(first.name, second.name, counts)
-    return Agreement(pair.documents, pair.modes, [pair] if pair.documents else [], 0, refused)
+    """Any two layers as they are now, at a cost in proportion to their documents."""
+    return _afresh(Pairs(project, PairQuery(a, b)), Selection())
 
 
-def _by_name(pair: Pair) -> tuple[str, str, Counts]:
-    counts = stored.decode(pair.totals, Counts)
-    if pair.a.name <= pair.b.name:
-        return pair.a.name, pair.b.name, counts
-    return pair.b.name, pair.a.name, counts.swapped()
+def split(
+    project: Project,
+    wanted: PairQuery,
+    field: str,
+    *,
+    after: str = "",
+    size: int | None = SLICES_A_PAGE,
+) -> Split:
+    pairs = Pairs(project, wanted)
+    if pairs.are_counted:
+        values = list(islice(_values(project, field, after), size and size + 1))
+        totals = (slices.totals_of(project, (field, value)) for value in values[:size])
+    else:
+        by_value, _ = _measure_layers(pairs, Selection(), field)
+        values = sorted(value for value in by_value if value > after)
+        totals = (by_value[value] for value in values[:size])
+    rows = [
+        SliceAgreement(value=value, **structs.asdict(summarise(list(shared.values()))))
+        for value, of_value in zip(values, totals, strict=False)
+        if (shared := pairs.among(of_value))
+    ]
+    return Split(field, rows, values[size - 1] if size and len(values) > size else None)
+
+
+def _values(project: Project, field: str, after: str) -> Iterator[str]:
+    listed = next((f for f in project_fields(project) if f.name == field), None)
+    if listed is None or listed.more:
+        return slices.values_after(project, field, after)
+    return iter(listed.values[listed.values.index(after) + 1 if after in listed.values else 0 :])
+
+
+def _afresh(pairs: Pairs, selection: Selection) -> Agreement:
+    totals, refused = _measure_layers(pairs, selection, None)
+    return _agreement(pairs.among(totals[""]), 0, refused)
+
+
+def _measure_layers(
+    pairs: Pairs, selection: Selection, field: str | None
+) -> tuple[dict[str, dict[Authors, Totals]], list[str]]:
+    """Totals by the field's value, and the documents that could not be compared."""
+    totals: dict[str, dict[Authors, Totals]] = defaultdict(dict)
+    refused = []
+    a, b = pairs.chosen
+    for document, (first, second) in annotated(a, b):
+        value = "" if field is None else categories(document.meta).get(field)
+        if value is not None and selection.holds(document.meta):
+            try:
+                add_measure(totals[value], measure(document, [(a.pk, first), (b.pk, second)]))
+            except InputError:
+                refused.append(document.id)
+    return totals, refused
+
+
+def _agreement(
+    shared: dict[tuple[str, str], Totals], waiting: int, refused: list[str]
+) -> Agreement:
+    overall = summarise(list(shared.values()))
+    counts = [pair.counts for pair in shared.values()]
+    return Agreement(
+        **structs.asdict(overall),
+        costs=costs(counts),
+        confusions=confusions(counts),
+        pairs=[
+            PairAgreement(a=a, b=b, **structs.asdict(summarise([pair]) if counts[1:] else overall))
+            for (a, b), pair in shared.items()
+        ],
+        pending=waiting,
+        not_compared=refused,
+    )

@@ -1,10 +1,12 @@
 """The `twinmark` command."""
 
+import gc
 import sys
 
 import click
 from django.db import OperationalError
 
+from annotator.collector import collector_paused
 from annotator.errors import InputError
 from webapp import startup
 
@@ -19,9 +21,13 @@ def twinmark() -> None:
 
 
 def main() -> None:
-    startup.load_django()
-    # These import Django's models, which can be done only once it is loaded.
-    from webapp.cli import agreement, corpus, models, review, serving
+    with collector_paused():
+        startup.load_django()
+        # These import Django's models, which can be done only once it is loaded.
+        from webapp.cli import agreement, corpus, models, review, serving
+
+        # What is loaded by now lives as long as the process, so no collection need walk it.
+        gc.freeze()
 
     for module in (serving, corpus, agreement, review, models):
         for command in module.COMMANDS:

@@ -99,6 +99,8 @@ class Change(models.Model):
     class Meta:
         indexes = [
             models.Index(
-                fields=["project", "document"], condition=Q(counted=False), name="changes_to_count"
+                fields=["project", "batch", "document"],
+                condition=Q(counted=False),
+                name="changes_to_count",
             )
         ]

@@ -80,8 +80,59 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description The seven modes between all annotators, or between any two layers `a` and `b`. */
+        /** @description Agreement between all annotators, or between any two layers `a` and `b`. */
         get: operations["getAgreement"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/agreement/cases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The cases behind a number, in their context. */
+        get: operations["getAgreementCases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/agreement/split": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Agreement for each value of the metadata field `by`. */
+        get: operations["getAgreementSplit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/agreement/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description How many documents are waiting to be counted, up to 10,000. */
+        get: operations["getAgreementStatus"];
         put?: never;
         post?: never;
         delete?: never;
@@ -737,16 +788,30 @@ export interface components {
         };
         /**
          * Agreement
-         * @description `modes` is the mean over the pairs. `pending` documents have changed since being counted.
+         * @description Scores are means over the pairs. `pending` documents have changed since being counted.
          */
         Agreement: {
             documents: number;
             modes: {
                 [key: string]: components["schemas"]["ModeScore"];
             };
+            intervals: {
+                [key: string]: components["schemas"]["ModeIntervals"];
+            };
+            tokens: components["schemas"]["TokenScores"];
+            costs: components["schemas"]["Cost"][];
+            confusions: components["schemas"]["Confusion"][];
             pairs: components["schemas"]["PairAgreement"][];
             pending: number;
             not_compared: string[];
+        };
+        /**
+         * AgreementStatus
+         * @description `revision` changes when the totals may have, so a page can ask often and fetch seldom.
+         */
+        AgreementStatus: {
+            pending: number;
+            revision: string;
         };
         /** Attribute */
         Attribute: {
@@ -786,6 +851,25 @@ export interface components {
         CaseKey: {
             document: number;
             difference: string;
+        };
+        /**
+         * CasePage
+         * @description A page can be short, or empty, and still have a `next`: each reply's search is bounded.
+         */
+        CasePage: {
+            total: number;
+            cases: components["schemas"]["QuotedCase"][];
+            next: components["schemas"]["CasePlace"] | null;
+        };
+        /**
+         * CasePlace
+         * @description A place in the list: a document, and how many of its cases are already shown.
+         */
+        CasePlace: {
+            /** @default 0 */
+            start?: number;
+            /** @default 0 */
+            skip?: number;
         };
         /**
          * ChangeEntity
@@ -834,6 +918,29 @@ export interface components {
         Conflict: {
             detail: string;
             layer: components["schemas"]["LayerState"];
+        };
+        /**
+         * Confusion
+         * @description How often A's label met B's. Where one of them missed the item, that label is null.
+         */
+        Confusion: {
+            /** @enum {unknown} */
+            kind: "entities" | "relations";
+            a: string | null;
+            b: string | null;
+            count: number;
+        };
+        /**
+         * Cost
+         * @description The items that a cause leaves without a strict match, and the micro F1 that this costs.
+         */
+        Cost: {
+            /** @enum {unknown} */
+            kind: "entities" | "relations";
+            /** @enum {unknown} */
+            cause: "boundaries" | "end_labels" | "labels" | "omissions";
+            items: number;
+            f1: number | null;
         };
         /** Credentials */
         Credentials: {
@@ -1066,6 +1173,14 @@ export interface components {
             general?: string | null;
         };
         /**
+         * Interval
+         * @description The middle 95% of a score's resamples.
+         */
+        Interval: {
+            low: number;
+            high: number;
+        };
+        /**
          * InvitationDetail
          * @description Without a project, the link makes the first administrator.
          */
@@ -1181,6 +1296,17 @@ export interface components {
         /** MemberList */
         MemberList: {
             members: components["schemas"]["Member"][];
+        };
+        /**
+         * ModeIntervals
+         * @description An interval that would rest on too few documents is `None`.
+         */
+        ModeIntervals: {
+            micro_f1: components["schemas"]["Interval"] | null;
+            macro_f1: components["schemas"]["Interval"] | null;
+            labels: {
+                [key: string]: components["schemas"]["Interval"] | null;
+            };
         };
         /**
          * ModeScore
@@ -1327,12 +1453,16 @@ export interface components {
         };
         /** PairAgreement */
         PairAgreement: {
-            a: string;
-            b: string;
             documents: number;
             modes: {
                 [key: string]: components["schemas"]["ModeScore"];
             };
+            intervals: {
+                [key: string]: components["schemas"]["ModeIntervals"];
+            };
+            tokens: components["schemas"]["TokenScores"];
+            a: string;
+            b: string;
         };
         /** ProjectChange */
         PatchedProjectChange: {
@@ -1344,6 +1474,12 @@ export interface components {
         /** RoleChoice */
         PatchedRoleChoice: {
             role: components["schemas"]["Role"];
+        };
+        /** Piece */
+        Piece: {
+            text: string;
+            /** @default null */
+            role?: ("both" | "entity" | "source" | "target") | null;
         };
         /** PreannotationOptions */
         PreannotationOptions: {
@@ -1400,6 +1536,31 @@ export interface components {
             done: number;
             skipped: number;
             total: number;
+        };
+        /**
+         * Quote
+         * @description One annotator's item. `ends` are the labels of a relation's source and target.
+         */
+        Quote: {
+            label: string;
+            ends: string[];
+            pieces: components["schemas"]["Piece"][];
+            matched_in: string[];
+            cause: ("boundaries" | "end_labels" | "labels" | "omissions") | null;
+        };
+        /**
+         * QuotedCase
+         * @description `a` or `b` is null where that annotator marked nothing to pair with the other's item.
+         */
+        QuotedCase: {
+            document: number;
+            name: string;
+            /** @enum {unknown} */
+            kind: "entities" | "relations";
+            a_name: string;
+            b_name: string;
+            a: components["schemas"]["Quote"] | null;
+            b: components["schemas"]["Quote"] | null;
         };
         /**
          * Recipe
@@ -1633,6 +1794,27 @@ export interface components {
             /** @default 1 */
             min_votes?: number;
         };
+        /** SliceAgreement */
+        SliceAgreement: {
+            documents: number;
+            modes: {
+                [key: string]: components["schemas"]["ModeScore"];
+            };
+            intervals: {
+                [key: string]: components["schemas"]["ModeIntervals"];
+            };
+            tokens: components["schemas"]["TokenScores"];
+            value: string;
+        };
+        /**
+         * Split
+         * @description The field's values that have shared documents. `next` is the next page's `after`.
+         */
+        Split: {
+            field: string;
+            slices: components["schemas"]["SliceAgreement"][];
+            next: string | null;
+        };
         /**
          * Statistics
          * @description `entities` and `relations` list the labels in use, the most frequent first.
@@ -1673,6 +1855,16 @@ export interface components {
             decided: number;
             skipped: number;
             documents: number;
+        };
+        /**
+         * TokenScores
+         * @description `observed` and `kappa` are means over the pairs. `alpha` takes all annotators at once.
+         */
+        TokenScores: {
+            count: number;
+            observed: number | null;
+            kappa: number | null;
+            alpha: number | null;
         };
         /** TrainingReport */
         TrainingReport: {
@@ -2018,6 +2210,8 @@ export interface operations {
             query?: {
                 a?: string | null;
                 b?: string | null;
+                field?: string | null;
+                value?: string | null;
             };
             header?: never;
             path: {
@@ -2033,6 +2227,116 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Agreement"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getAgreementCases: {
+        parameters: {
+            query?: {
+                a?: string | null;
+                b?: string | null;
+                cause?: ("boundaries" | "end_labels" | "labels" | "omissions") | null;
+                field?: string | null;
+                kind?: ("entities" | "relations") | null;
+                label?: string | null;
+                matched_in?: ("R0S0T0" | "R1S0T0" | "R1S0T1" | "R1S1T1" | "S0T0" | "S0T1" | "S1T1") | null;
+                missed?: boolean;
+                partner?: string | null;
+                side?: ("a" | "b") | null;
+                skip?: number;
+                start?: number;
+                unmatched_in?: ("R0S0T0" | "R1S0T0" | "R1S0T1" | "R1S1T1" | "S0T0" | "S0T1" | "S1T1") | null;
+                value?: string | null;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CasePage"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getAgreementSplit: {
+        parameters: {
+            query?: {
+                a?: string | null;
+                after?: string;
+                b?: string | null;
+                by?: string;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Split"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getAgreementStatus: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgreementStatus"];
                 };
             };
             /** @description Refused, with the cause. */

@@ -196,7 +196,7 @@ class Migration(migrations.Migration):
             model_name="change",
             index=models.Index(
                 condition=models.Q(("counted", False)),
-                fields=["project", "document"],
+                fields=["project", "batch", "document"],
                 name="changes_to_count",
             ),
         ),

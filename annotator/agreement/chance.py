@@ -1,0 +1,102 @@
+"""Agreement on tokens, corrected for chance: Cohen's kappa and Krippendorff's alpha."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from math import lcm
+
+from annotator.spans import Extent, Span
+from annotator.tokens import count_tokens, tokenise
+
+TokenTable = dict[tuple[str | None, str | None], int]
+"""How many tokens have each label of A's and each of B's. Outside every entity it is `None`."""
+
+_LONGEST_WORD = 80
+
+
+class Tokens:
+    """A text's tokens, known by their starts. Only the words under entities are tokenised."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.count = count_tokens(text)
+        self._under: dict[Extent, tuple[int, list[int]]] = {}
+        self._starts: dict[Span, list[int]] = {}
+
+    def labelled(self, entities: Iterable[tuple[Extent, str]]) -> dict[int, str]:
+        """Each token under an entity. The largest entity wins, then the first, then by label."""
+        under = self._under
+        ranked = [(under.get(runs) or self._find(runs), label) for runs, label in entities]
+        ranked.sort(reverse=True)
+        return {token: label for (_, tokens), label in ranked for token in tokens}
+
+    def table(self, a: Mapping[int, str], b: Mapping[int, str]) -> TokenTable:
+        marked = a.keys() | b.keys()
+        table: TokenTable = {(None, None): n} if (n := self.count - len(marked)) else {}
+        for token in marked:
+            labels = a.get(token), b.get(token)
+            table[labels] = table.get(labels, 0) + 1
+        return table
+
+    def _find(self, runs: Extent) -> tuple[int, list[int]]:
+        """The extent's size, negated, and the tokens that it touches."""
+        text = self.text
+        rank, tokens = 0, []
+        for start, end in runs:
+            rank += start - end
+            word = text[start:end]
+            if word.isalpha() and word.isascii() and text[start - 1 : end + 1] == f" {word} ":
+                tokens.append(start)
+            else:
+                starts = self._around(start, end)
+                tokens += starts[bisect_right(starts, start) - 1 : bisect_left(starts, end)]
+        self._under[runs] = rank, tokens
+        return rank, tokens
+
+    def _around(self, start: int, end: int) -> list[int]:
+        """The tokens from the space before to the space after. If either is far, all tokens."""
+        text = self.text
+        first = text.rfind(" ", max(start - _LONGEST_WORD, 0), start) + 1
+        last = text.find(" ", end, end + _LONGEST_WORD)
+        if (not first and start > _LONGEST_WORD) or (last < 0 and end + _LONGEST_WORD < len(text)):
+            first, last = 0, -1
+        stretch = first, len(text) if last < 0 else last
+        if stretch not in self._starts:
+            tokens = tokenise(text[first : stretch[1]])
+            self._starts[stretch] = [first + offset for offset, _ in tokens]
+        return self._starts[stretch]
+
+
+def observed(table: TokenTable) -> float | None:
+    total = sum(table.values())
+    return sum(count for (a, b), count in table.items() if a == b) / total if total else None
+
+
+def kappa(table: TokenTable) -> float | None:
+    """Undefined where chance alone would give full agreement."""
+    by_a: dict[str | None, int] = defaultdict(int)
+    by_b: dict[str | None, int] = defaultdict(int)
+    for (a, b), count in table.items():
+        by_a[a] += count
+        by_b[b] += count
+    total = sum(table.values())
+    differing = sum(count for (a, b), count in table.items() if a != b)
+    by_chance = total**2 - sum(count * by_b[label] for label, count in by_a.items())
+    return 1 - total * differing / by_chance if by_chance else None
+
+
+def alpha(tables: Sequence[tuple[int, TokenTable]]) -> float | None:
+    """Nominal alpha, from every pair's tables, each with how many annotators saw its tokens."""
+    # In whole numbers, so that the order in which the tables were filled changes no digit.
+    scale = lcm(*[annotators - 1 for annotators, _ in tables])
+    uses: dict[str | None, int] = defaultdict(int)
+    differing = 0
+    for annotators, table in tables:
+        for (a, b), count in table.items():
+            weight = count * scale // (annotators - 1)
+            uses[a] += weight
+            uses[b] += weight
+            differing += 2 * weight * (a != b)
+    total = sum(uses.values())
+    by_chance = total**2 - sum(count**2 for count in uses.values())
+    return 1 - (total - scale) * differing / by_chance if by_chance else None
