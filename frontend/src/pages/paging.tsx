@@ -4,15 +4,15 @@ import { Button } from "../ui/Button";
 import { ChevronLeftIcon, ChevronRightIcon } from "../ui/icons";
 import styles from "./paging.module.css";
 
-export interface Paging {
-  after: number | undefined;
+export interface Paging<Key> {
+  after: Key | undefined;
   /** The `after` of each page so far, which is the only way back through a keyset list. */
-  trail: number[];
+  trail: Key[];
 }
 
 /** The place is kept in the browser's history, so Back from a document returns to it. */
-export function usePaging(): Paging {
-  const trail = useHistoryState<{ trail?: number[] } | null>()?.trail ?? [];
+export function usePaging<Key = number>(): Paging<Key> {
+  const trail = useHistoryState<{ trail?: Key[] } | null>()?.trail ?? [];
   return { after: trail.at(-1), trail };
 }
 
@@ -26,10 +26,10 @@ export function useFilter<Value extends string>(
   return [value, (next: Value) => navigate(`?show=${next}`, { replace: true })] as const;
 }
 
-export function Pager({ paging: { trail }, next }: { paging: Paging; next: number | null }) {
+export function Pager<Key>({ paging: { trail }, next }: { paging: Paging<Key>; next: Key | null }) {
   if (trail.length === 0 && next === null) return null;
 
-  function go(trail: number[], button: HTMLElement) {
+  function go(trail: Key[], button: HTMLElement) {
     navigate(location.href, { replace: true, state: { trail } });
     button.closest("section")?.scrollIntoView();
   }

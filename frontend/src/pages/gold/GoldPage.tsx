@@ -1,72 +1,66 @@
 import { useQuery } from "@tanstack/react-query";
+import { navigate, useSearch } from "wouter/use-browser-location";
 import { api, inProject, unwrap } from "../../api/client";
-import type { GoldSummary, Project } from "../../api/types";
-import { Button, ButtonLink } from "../../ui/Button";
+import type { GoldSummary, Project, User } from "../../api/types";
 import { Card } from "../../ui/Card";
 import { Figure, Figures } from "../../ui/Figures";
 import { count, counted } from "../../ui/format";
-import { GoldIcon, PlayIcon } from "../../ui/icons";
 import { ErrorNotice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
-import { Empty, Loaded } from "../../ui/states";
+import { Loaded } from "../../ui/states";
 import { JobCard } from "../jobs/JobCard";
 import { useJob } from "../jobs/jobs";
-import { pathOf } from "../paths";
 import { goldQuery } from "../queries";
-import { goldDocumentsQuery, GoldQueue } from "./GoldQueue";
+import { senderOf } from "../review/saving/senders";
+import { Unsaved } from "../review/saving/Unsaved";
+import { SelectionPicker } from "../SelectionPicker";
+import { type Filter, filterIn, queuePath } from "./filter";
+import { FinishAgreed } from "./FinishAgreed";
+import { GoldQueue } from "./GoldQueue";
+import { RulesCard } from "./RulesCard";
 
-export function GoldPage({ project }: { project: Project }) {
+export function GoldPage({ project, user }: { project: Project; user: User }) {
   const query = useQuery(goldQuery(project.id));
-  const { start, job, isOwn, busy } = useJob(project, "adjudication", (dry_run: boolean) =>
-    unwrap(
-      api.POST("/api/projects/{project}/adjudications", {
-        ...inProject(project.id),
-        body: { dry_run },
-      }),
-    ),
-  );
-  const firstOpen = useQuery(goldDocumentsQuery(project.id, "open")).data?.documents[0];
-  const run = <JobCard project={project} job={job} />;
+  const filter = filterIn(useSearch());
+  const selection = { field: filter.field, value: filter.value };
+  const change = (fields: Filter) =>
+    navigate(queuePath(project, { ...filter, ...fields }), { replace: true });
+
+  const { start, job, isOwn, busy } = useJob(project, "adjudication", (dry_run: boolean) => {
+    const body = { dry_run, ...selection };
+    return unwrap(
+      api.POST("/api/projects/{project}/adjudications", { ...inProject(project.id), body }),
+    );
+  });
+  const run = <JobCard project={project} job={job} isOwn={isOwn} />;
 
   return (
     <Page
       title="Gold"
-      intro="Rules merge the annotators’ layers, and ask a person about what they may not decide. Running them again never undoes an answer."
+      intro="Rules merge the annotators’ layers and settle what they can. You decide the rest, at one key each."
       actions={
-        <>
-          <Button
-            disabled={busy}
-            title="See what the rules would do, and change nothing"
-            onClick={() => start.mutate(true)}
-          >
-            Dry run
-          </Button>
-          <Button
-            variant={firstOpen ? "secondary" : "primary"}
-            icon={<PlayIcon />}
-            busy={busy}
-            onClick={() => start.mutate(false)}
-          >
-            Run the rules
-          </Button>
-          {firstOpen && (
-            <ButtonLink variant="primary" href={pathOf(project, "review", firstOpen.id)}>
-              Settle questions
-            </ButtonLink>
-          )}
-        </>
+        <SelectionPicker
+          project={project}
+          label="Documents"
+          value={selection}
+          onChange={({ field, value }) => change({ field, value })}
+        />
       }
     >
+      <Unsaved sender={senderOf(user.id)} filter={filter} />
       <ErrorNotice error={start.error} />
       <Loaded query={query}>
         {(gold) => (
           <>
-            <Summary gold={gold} />
+            <Summary gold={gold} isNarrowed={selection.field !== undefined} />
+            <RulesCard {...{ project, gold, selection, busy }} onRun={start.mutate} />
             {isOwn && run}
-            {gold.with_gold > gold.imported ? (
-              <GoldQueue project={project} gold={gold} />
-            ) : (
-              !isOwn && <NothingMerged gold={gold} />
+            <FinishAgreed
+              key={`${filter.field} ${filter.value}`}
+              {...{ project, gold, selection }}
+            />
+            {gold.with_gold > gold.imported && (
+              <GoldQueue {...{ project, gold, filter }} onChange={change} />
             )}
             {!isOwn && run}
           </>
@@ -76,15 +70,15 @@ export function GoldPage({ project }: { project: Project }) {
   );
 }
 
-function Summary({ gold }: { gold: GoldSummary }) {
+function Summary({ gold, isNarrowed }: { gold: GoldSummary; isNarrowed: boolean }) {
   const imported = gold.imported > 0 ? `, ${count(gold.imported)} imported` : "";
   return (
-    <Card>
+    <Card title={isNarrowed ? "The whole project" : undefined}>
       <Figures>
         <Figure
           label="Ready for the rules"
-          value={gold.ready}
-          note="submitted twice, no gold yet"
+          value={`${count(gold.ready)}${gold.more_ready ? "+" : ""}`}
+          note="submitted twice"
         />
         <Figure
           label="With gold"
@@ -96,27 +90,13 @@ function Summary({ gold }: { gold: GoldSummary }) {
           value={gold.open_questions}
           note={`in ${counted(gold.with_open_questions, "document")}`}
         />
-        <Figure label="Stale" value={gold.stale} note="changed since the rules ran" />
+        <Figure
+          label="Finished"
+          value={gold.finished}
+          note={`${count(gold.unfinished)} to review`}
+        />
+        <Figure label="Stale" value={gold.stale} note="edited since the rules ran" />
       </Figures>
-    </Card>
-  );
-}
-
-function NothingMerged({ gold }: { gold: GoldSummary }) {
-  return (
-    <Card>
-      <Empty
-        icon={<GoldIcon size={22} />}
-        title={
-          gold.ready > 0
-            ? `Ready to merge ${counted(gold.ready, "document")}`
-            : "Nothing to merge yet"
-        }
-      >
-        {gold.ready > 0
-          ? "A dry run shows what each rule would keep, merge, drop or leave open, and changes nothing. Run the rules to make gold."
-          : "The rules take documents that two annotators have submitted, and whose gold was not imported."}
-      </Empty>
     </Card>
   );
 }

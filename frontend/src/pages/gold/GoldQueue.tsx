@@ -1,83 +1,66 @@
-import { queryOptions, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "../../api/client";
 import type { GoldRow, GoldSummary, Project } from "../../api/types";
 import { Badge } from "../../ui/Badge";
-import { ButtonLink } from "../../ui/Button";
+import { Button, ButtonLink } from "../../ui/Button";
 import { Card } from "../../ui/Card";
-import { Choice } from "../../ui/Choice";
-import { count, counted } from "../../ui/format";
+import { Select } from "../../ui/Field";
+import { capitalised, count, counted } from "../../ui/format";
 import { Row } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/states";
-import { Table } from "../../ui/Table";
+import { Described, Table } from "../../ui/Table";
 import { DocumentName } from "../DocumentName";
-import { Pager, useFilter, usePaging } from "../paging";
-import { pathOf } from "../paths";
+import { Pager, usePaging } from "../paging";
+import { type Filter, KINDS, reviewPath } from "./filter";
+import styles from "./Gold.module.css";
 
-/** The most pressing first: the queue opens on the first that has any document. */
-function filtersOf(gold: GoldSummary) {
-  const filters = [
-    {
-      value: "open",
-      title: "Open questions",
-      size: gold.with_open_questions,
-      intro: "No rule may decide these, so a person does.",
-    },
-    {
-      value: "opposites",
-      title: "Opposites",
-      size: gold.with_opposites,
-      intro: "The annotators chose opposite relations, and the more frequent one won.",
-    },
-    {
-      value: "stale",
-      title: "Stale",
-      size: gold.stale,
-      intro: "An annotator changed these since the rules ran.",
-    },
-    {
-      value: "all",
-      title: "All",
-      size: gold.with_gold - gold.imported,
-      intro: "Every document that the rules have merged.",
-    },
-  ] as const;
-  return filters.map((filter) => ({ ...filter, label: `${filter.title} · ${count(filter.size)}` }));
+const SHOWN: Record<NonNullable<Filter["show"]>, string> = {
+  unfinished: "Not finished",
+  open: "With open questions",
+  opposites: "With opposite relations",
+  stale: "Stale",
+  agreed: "In full agreement",
+  finished: "Finished",
+  all: "Finished or not",
+};
+
+interface Props {
+  project: Project;
+  gold: GoldSummary;
+  filter: Filter;
+  onChange: (fields: Filter) => void;
 }
 
-type Filter = ReturnType<typeof filtersOf>[number]["value"];
-
-export const goldDocumentsQuery = (project: number, show: Filter, after?: number) =>
-  queryOptions({
-    queryKey: ["projects", project, "gold", "documents", show, after],
-    queryFn: () =>
-      unwrap(
-        api.GET("/api/projects/{project}/gold/documents", {
-          params: { path: { project }, query: { show, after } },
-        }),
-      ),
+export function GoldQueue(props: Props) {
+  const { project, filter } = props;
+  const paging = usePaging<string>();
+  const params = { path: { project: project.id }, query: { ...filter, after: paging.after } };
+  const query = useQuery({
+    queryKey: ["projects", project.id, "gold", "documents", params.query],
+    queryFn: () => unwrap(api.GET("/api/projects/{project}/gold/documents", { params })),
   });
-
-export function GoldQueue({ project, gold }: { project: Project; gold: GoldSummary }) {
-  const filters = filtersOf(gold);
-  const [show, setShow] = useFilter(filters, filters.find(({ size }) => size > 0)?.value ?? "all");
-  const paging = usePaging();
-
-  const query = useQuery(goldDocumentsQuery(project.id, show, paging.after));
+  const first = query.data?.documents[0];
+  const hrefOf = ({ id }: GoldRow) => reviewPath(project, id, filter);
 
   return (
     <Card
       flush
       title="Queue"
-      intro={filters.find(({ value }) => value === show)?.intro}
+      intro="Open questions come first, then opposite relations, then what the rules settled."
       actions={
-        <Choice look="segments" label="Show" options={filters} value={show} onChange={setShow} />
+        first && (
+          <ButtonLink variant="primary" href={hrefOf(first)}>
+            Start reviewing
+          </ButtonLink>
+        )
       }
     >
+      <Filters {...props} />
       <Loaded query={query}>
         {({ documents, next }) => (
           <>
             {documents.length === 0 ? (
-              <Empty title="No such documents" />
+              <Nothing {...props} />
             ) : (
               <Table
                 label="Queue"
@@ -86,29 +69,14 @@ export function GoldQueue({ project, gold }: { project: Project; gold: GoldSumma
                 columns={[
                   {
                     heading: "Document",
-                    cell: ({ id, name, excerpt }) => (
-                      <DocumentName
-                        name={name}
-                        excerpt={excerpt}
-                        href={pathOf(project, "review", id)}
-                      />
-                    ),
+                    cell: (row) => <DocumentName {...row} href={hrefOf(row)} />,
                   },
-                  { heading: "State", width: "14rem", cell: (row) => <State row={row} /> },
                   {
-                    heading: "Review",
-                    kind: "actions",
-                    width: "6rem",
-                    cell: ({ id, name }) => (
-                      <ButtonLink
-                        size="small"
-                        href={pathOf(project, "review", id)}
-                        aria-label={`Review ${name}`}
-                      >
-                        Review
-                      </ButtonLink>
-                    ),
+                    heading: "Differences",
+                    width: "16rem",
+                    cell: (row) => <Differences row={row} />,
                   },
+                  { heading: "State", width: "12rem", cell: (row) => <State row={row} /> },
                 ]}
               />
             )}
@@ -120,18 +88,70 @@ export function GoldQueue({ project, gold }: { project: Project; gold: GoldSumma
   );
 }
 
-function State({ row }: { row: GoldRow }) {
+function Filters({ project, gold, filter, onChange }: Props) {
+  const { entities = [], relations = [] } = project.schema;
+  const labels = new Set([...entities, ...relations].map(({ name }) => name));
+  const picker = (name: keyof Filter, label: string, options: string[][], usual = "") => (
+    <Select
+      aria-label={label}
+      value={filter[name] ?? usual}
+      onChange={({ target }) => onChange({ [name]: target.value })}
+    >
+      {options.map(([value, words]) => (
+        <option key={value} value={value}>
+          {words}
+        </option>
+      ))}
+    </Select>
+  );
+  const named = (values: string[]) => values.map((value) => [value, capitalised(value)]);
+  return (
+    <div className={styles.filters}>
+      {picker("show", "Show", Object.entries(SHOWN), "unfinished")}
+      {picker("kind", "Kind of conflict", [
+        ["", "Any kind of conflict"],
+        ...named(Object.keys(KINDS)),
+      ])}
+      {picker("label", "Label", [["", "Any label"], ...[...labels].map((name) => [name, name])])}
+      {picker("rule", "Rule", [["", "Any rule"], ...named(Object.keys(gold.rules))])}
+    </div>
+  );
+}
+
+function Nothing({ gold, filter, onChange }: Props) {
+  const given = Object.keys(filter);
+  if (!given.length && gold.unfinished === 0)
+    return <Empty title="Every document with gold is finished" />;
+  const clear = () => onChange(Object.fromEntries(given.map((name) => [name, undefined])));
+  return (
+    <Empty title="No such documents" action={<Button onClick={clear}>Clear the filters</Button>} />
+  );
+}
+
+function Differences({ row: { differences, undecided, kinds } }: { row: GoldRow }) {
+  if (!differences) return <span className="muted">None</span>;
+  const decided = differences - undecided;
+  return (
+    <Described name={`${count(differences)}${decided ? `, ${count(decided)} decided` : ""}`}>
+      {kinds.join(", ")}
+    </Described>
+  );
+}
+
+const STAGES = {
+  differences: <Badge>Settled by rule</Badge>,
+  decided: <Badge tone="info">All decided</Badge>,
+  agreed: <Badge tone="info">Full agreement</Badge>,
+  finished: <Badge tone="success">Finished</Badge>,
+};
+
+function State({ row: { stage, open, opposites, stale } }: { row: GoldRow }) {
   return (
     <Row>
-      {row.open > 0 ? (
-        <Badge tone="warning">{counted(row.open, "open question")}</Badge>
-      ) : (
-        <Badge tone="success">
-          {row.questions > 0 ? "Settled by a person" : "Settled by rule"}
-        </Badge>
-      )}
-      {row.opposites > 0 && <Badge tone="info">Opposites</Badge>}
-      {row.stale && <Badge tone="danger">Stale</Badge>}
+      {open > 0 && <Badge tone="warning">{counted(open, "open question")}</Badge>}
+      {opposites > 0 && <Badge tone="danger">Opposites</Badge>}
+      {stage !== "open" && stage !== "opposites" && STAGES[stage]}
+      {stale && <Badge tone="warning">Stale</Badge>}
     </Row>
   );
 }

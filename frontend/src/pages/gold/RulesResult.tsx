@@ -6,7 +6,13 @@ import { Described, Table } from "../../ui/Table";
 import { Lines } from "../jobs/Lines";
 import { goldQuery } from "../queries";
 
-const FATES = { kept: "Kept", merged: "Merged", dropped: "Dropped", open: "Left open" };
+const FATES = {
+  kept: "Kept",
+  merged: "Merged",
+  changed: "Changed",
+  dropped: "Dropped",
+  open: "Left open",
+};
 
 export function RulesResult({ project, report }: { project: Project; report: AdjudicationReport }) {
   const rules = useQuery(goldQuery(project.id)).data?.rules ?? {};
@@ -27,6 +33,8 @@ export function RulesResult({ project, report }: { project: Project; report: Adj
           ` Waiting for a second annotator: ${counted(report.waiting, "document")}.`}
         {report.imported_gold > 0 &&
           ` Left alone, since their gold was imported: ${counted(report.imported_gold, "document")}.`}
+        {report.finished > 0 &&
+          ` Left alone, since they are finished: ${counted(report.finished, "document")}.`}
       </Notice>
       <Lines label="Not merged" lines={report.not_merged} />
       {used.length > 0 && (
@@ -52,8 +60,9 @@ export function RulesResult({ project, report }: { project: Project; report: Adj
             ]}
           />
           <small className="muted">
-            The numbers count the annotators’ entities and relations. Two that become one are two
-            merged, and an item can meet more than one rule.
+            The numbers count the annotators’ entities and relations. Kept and merged ones are in
+            gold as they were marked, alone or with others. Changed ones have another span or label
+            there. An item can meet more than one rule.
           </small>
         </>
       )}

@@ -45,7 +45,12 @@ function Routes({ project, user }: { project: Project; user: User }) {
       <Route path={REVIEW_PATH}>
         {({ document }) => (
           <Guard project={project} role="adjudicator">
-            <ReviewPage key={document} project={project} documentId={Number(document)} />
+            <ReviewPage
+              key={project.id}
+              project={project}
+              user={user}
+              documentId={Number(document)}
+            />
           </Guard>
         )}
       </Route>

@@ -1,0 +1,51 @@
+import { useMutation } from "@tanstack/react-query";
+import { api, inProject, unwrap } from "../../api/client";
+import { refreshProject } from "../../api/queries";
+import type { GoldSummary, Project, Selection } from "../../api/types";
+import { Button } from "../../ui/Button";
+import { count, counted } from "../../ui/format";
+import { ErrorNotice, Notice } from "../../ui/Notice";
+
+interface Props {
+  project: Project;
+  gold: GoldSummary;
+  selection: Selection;
+}
+
+/** Takes the documents without any difference out of the queue, in one step. */
+export function FinishAgreed({ project, gold, selection }: Props) {
+  const finish = useMutation({
+    mutationFn: () =>
+      unwrap(
+        api.POST("/api/projects/{project}/gold/finish", {
+          ...inProject(project.id),
+          body: selection,
+        }),
+      ),
+    onSuccess: () => refreshProject(project.id),
+  });
+  const words = selection.field
+    ? `Finish those of ${selection.field}: ${selection.value}`
+    : `Finish ${gold.agreed > 1 ? `all ${count(gold.agreed)}` : "it"}`;
+  return (
+    <>
+      <ErrorNotice error={finish.error} />
+      {finish.data && (
+        <Notice tone="success">
+          Finished {counted(finish.data.documents, "document")} in full agreement.
+        </Notice>
+      )}
+      {gold.agreed > 0 && (
+        <Notice
+          action={
+            <Button size="small" busy={finish.isPending} onClick={() => finish.mutate()}>
+              {words}
+            </Button>
+          }
+        >
+          The annotators agree in full on {counted(gold.agreed, "document")} of the project.
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,182 @@
+/** What the keys and buttons of the review page do. */
+
+import type { Difference, Option, Review } from "../../../api/types";
+import { IndexedText } from "../../../text/offsets";
+import { counted } from "../../../ui/format";
+import { shortened } from "../Comparison";
+import { deciding, finishing, merging, reopening } from "../saving/writes";
+import { cursorOn, END, following, isQuestion } from "./agenda";
+import { type Command, type Desk, LATER } from "./Desk";
+import { optionName, optionsByKey, stepOf } from "./options";
+
+export const REASON_FIELD = "decision-reason";
+
+/** The other adjudicator whose decision stands, if one does. */
+export function rivalOf(desk: Desk, review: Review, { decision }: Difference): string | undefined {
+  const by = stepOf(review, decision?.step)?.by;
+  return by === desk.page.user.username ? undefined : by;
+}
+
+function record(desk: Desk, review: Review, difference: Difference, option: Option): string {
+  const words = shortened(new IndexedText(review.document.text).covered(difference.spans));
+  const what = `“${optionName(review, option)}” for “${words}”`;
+  const reason = desk.snapshot().reason.trim();
+  desk.deeds.perform(
+    deciding(desk.seat, { difference, option, reason, seen: review.version, what }),
+  );
+  return what;
+}
+
+/** Another person's decision is passed over, so that the keys that follow stay in step. */
+export function decide(desk: Desk, review: Review, difference: Difference, option: Option): void {
+  const { differences, overruling } = desk.snapshot();
+  const next = following(differences, difference);
+  const rival = rivalOf(desk, review, difference);
+  if (rival && !overruling) {
+    const message = `${rival} got there first, so your key changed nothing. Go back and press O to overrule.`;
+    return desk.moveTo(next, { message });
+  }
+  const message = `Chose ${record(desk, review, difference, option)}.`;
+  desk.moveTo(next, { message, last: { difference: difference.id, option: option.id } });
+}
+
+function whyNot({ state }: Difference, key: string): string {
+  if (state === "waiting") return "This relation waits until its entities are decided.";
+  if (key === "Enter")
+    return "No rule decides this, so there is nothing to accept. Choose an option.";
+  return `${key.toUpperCase()} is not an option for this difference.`;
+}
+
+export function choose(key: string): Command {
+  return (desk, review) => {
+    const { current, cursor, saving } = desk.snapshot();
+    if (!current) {
+      if (key === "Enter" && cursor.kind === "end") return finish(desk, review);
+      return desk.say("No difference is selected. The arrow keys lead to one.");
+    }
+    const option = optionsByKey(review, current).get(key);
+    if (option) return decide(desk, review, current, option);
+    // A decision that is on its way may bring the option.
+    return saving ? LATER : desk.say(whyNot(current, key));
+  };
+}
+
+export function move(direction: -1 | 1): Command {
+  return (desk) => {
+    const { differences, current, cursor } = desk.snapshot();
+    if (cursor.kind === "place") {
+      const ahead = differences
+        .filter(({ spans }) => (spans[0]![0] - cursor.spans[0]![0]) * direction >= 0)
+        .sort((a, b) => (a.spans[0]![0] - b.spans[0]![0]) * direction);
+      return desk.moveTo(cursorOn(ahead[0]));
+    }
+    const place = current ? differences.indexOf(current) : differences.length;
+    desk.moveTo(cursorOn(differences[Math.max(0, place + direction)]));
+  };
+}
+
+export const toFirst: Command = (desk) => desk.moveTo(cursorOn(desk.snapshot().differences[0]));
+
+export const toEnd: Command = (desk) => desk.moveTo(END);
+
+function leave(desk: Desk, next: number, message?: string): void {
+  desk.trail.push(desk.snapshot().document);
+  desk.go(next, message);
+}
+
+export const nextDocument: Command = (desk) => {
+  const { neighbours } = desk.snapshot();
+  if (!neighbours) return LATER;
+  if (neighbours.next === null) desk.say("No other document is in this queue.");
+  else leave(desk, neighbours.next);
+};
+
+export const previousDocument: Command = (desk) => {
+  const previous = desk.trail.pop() ?? desk.snapshot().neighbours?.previous;
+  if (previous === undefined) return LATER;
+  if (previous === null) desk.say("This is the first document of the queue.");
+  else desk.go(previous);
+};
+
+export const finish: Command = (desk, review) => {
+  const { differences, neighbours, saving } = desk.snapshot();
+  if (review.finished_by || !review.version) return saving ? LATER : nextDocument(desk, review);
+  const questions = differences.filter(isQuestion);
+  if (!neighbours || (saving && (questions.length || review.stale))) return LATER;
+  if (review.stale) return desk.say("Gold is stale. Press M to run the rules again first.");
+  if (questions.length) {
+    const message = `Not finished: ${counted(questions.length, "question")} to answer first.`;
+    return desk.moveTo(cursorOn(questions[0]), { message });
+  }
+  desk.deeds.perform(finishing(desk.seat));
+  const message = `Finished ${review.document.name}.`;
+  if (neighbours.next === null) desk.moveTo(END, { message });
+  else leave(desk, neighbours.next, message);
+};
+
+export const reopen: Command = (desk) => {
+  desk.page.sender.add(reopening(desk.seat));
+  desk.say("It is back in the queue, with its decisions.");
+};
+
+export function canMerge(review: Review): boolean {
+  return !review.gold_imported && (review.version > 0 || review.layers.length > 1);
+}
+
+/** The differences may be others afterwards, so the keys that follow wait for them. */
+export function merge(): Command {
+  let sent = false;
+  return (desk, review) => {
+    if (!canMerge(review)) return desk.say("The rules cannot run on this document.");
+    if (!sent) desk.page.sender.add(merging(desk.seat));
+    sent = true;
+    if (desk.snapshot().saving) return LATER;
+    const first = desk.snapshot().differences.find(({ state }) => state !== "decided");
+    desk.moveTo(cursorOn(first), {
+      message: review.version && !review.stale ? "Ran the rules." : "",
+    });
+  };
+}
+
+export const explain: Command = (desk) => {
+  const field = document.getElementById(REASON_FIELD);
+  if (field) field.focus();
+  else desk.say("A reason goes with a decision of yours. Go to a difference first.");
+};
+
+/** A reason for a decision that is already made is saved with it at once. */
+export const keepReason: Command = (desk, review) => {
+  const { current, reason } = desk.snapshot();
+  const option = current?.options.find(({ id }) => id === current.decision?.option);
+  if (!current || !option || !reason.trim() || rivalOf(desk, review, current)) return;
+  record(desk, review, current, option);
+  desk.moveTo(cursorOn(current), { message: "Added the reason." });
+};
+
+export const overrule: Command = (desk, review) => {
+  const { current } = desk.snapshot();
+  const rival = current && rivalOf(desk, review, current);
+  if (rival) desk.set({ overruling: true, message: `Your next key replaces ${rival}’s decision.` });
+  else desk.say("Nobody else has decided this.");
+};
+
+export const likeCurrent: Command = (desk) => {
+  const { current } = desk.snapshot();
+  if (!current?.options.length) return desk.say("Go to a difference first.");
+  desk.set({ mode: { difference: current.id, option: current.decision?.option } });
+};
+
+/** Straight after a decision it is about that one, although the cursor has moved on. */
+export const likeCases: Command = (desk, review) => {
+  const { last } = desk.snapshot();
+  return last ? desk.set({ mode: last }) : likeCurrent(desk, review);
+};
+
+export const edit: Command = (desk, review) => {
+  if (review.version) desk.set({ mode: "editing", message: "", last: null });
+  else desk.say("Only gold that the rules have made can be edited here.");
+};
+
+export const undo: Command = (desk, review) => desk.deeds.undo(review);
+
+export const redo: Command = (desk) => desk.deeds.redo();

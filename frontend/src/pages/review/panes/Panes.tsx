@@ -1,0 +1,114 @@
+import { type ReactNode, useMemo, useRef } from "react";
+import { counted } from "../../../ui/format";
+import { GoldIcon } from "../../../ui/icons";
+import { Empty } from "../../../ui/states";
+import { type Comparison, GOLD } from "../Comparison";
+import type { Desk, Snapshot } from "../desk/Desk";
+import { Letter } from "../side/Letter";
+import { type Focus, LayerPane, type PaneHandle } from "./LayerPane";
+import styles from "./LayerPane.module.css";
+import { figuresOf, overlaidFigures } from "./scenes";
+
+interface Props {
+  desk: Desk;
+  snapshot: Snapshot;
+  comparison: Comparison;
+  overlaid: boolean;
+  /** Stands in for the pane that shows gold. */
+  editor?: ReactNode;
+}
+
+/** The text with every layer on it, or once for each layer. */
+export function Panes({
+  desk,
+  snapshot: { cursor, current },
+  comparison,
+  overlaid,
+  editor,
+}: Props) {
+  const handles = useRef(new Map<string, PaneHandle | null>());
+  const focus = useMemo<Focus>(
+    () => ({
+      keys: comparison.keysAt(cursor),
+      spans: current?.spans ?? (cursor.kind === "place" ? cursor.spans : []),
+    }),
+    [comparison, cursor, current],
+  );
+  const panes = useMemo(
+    () =>
+      overlaid
+        ? [{ author: GOLD, figures: overlaidFigures(comparison) }]
+        : [...comparison.layers.keys()].map((author) => ({
+            author,
+            figures: figuresOf(comparison, author),
+          })),
+    [comparison, overlaid],
+  );
+
+  function keepInStep(leader: string, offset: number) {
+    for (const [author, pane] of handles.current) if (author !== leader) pane?.follow(offset);
+  }
+
+  return (
+    <div className={styles.panes}>
+      {comparison.layers.size === 0 && <Empty title="Nobody has submitted this document" />}
+      {panes
+        .filter(({ author }) => !editor || author !== GOLD)
+        .map(({ author, figures }) => (
+          <LayerPane
+            key={overlaid ? "" : author}
+            ref={(pane) => void handles.current.set(author, pane)}
+            name={overlaid ? "All layers" : `Layer: ${comparison.nameOf(author)}`}
+            heading={
+              overlaid ? (
+                <Legend comparison={comparison} />
+              ) : (
+                <Heading {...{ comparison, author }} />
+              )
+            }
+            isGold={author === GOLD && comparison.layers.has(GOLD)}
+            fills={overlaid}
+            text={comparison.text}
+            figures={figures}
+            focus={focus}
+            onPick={(author, id) => editor || desk.moveTo(comparison.cursorAt(author, id))}
+            onScroll={(offset) => keepInStep(author, offset)}
+          />
+        ))}
+      {editor}
+    </div>
+  );
+}
+
+export function Heading({ comparison, author }: { comparison: Comparison; author: string }) {
+  const { entities = [], relations = [] } = comparison.layers.get(author)!;
+  return (
+    <>
+      {author === GOLD ? <GoldIcon /> : <Letter>{comparison.letterOf(author)}</Letter>}
+      <h2>{comparison.nameOf(author)}</h2>
+      <small>
+        {counted(entities.length, "entity", "entities")} · {counted(relations.length, "relation")}
+      </small>
+    </>
+  );
+}
+
+function Legend({ comparison }: { comparison: Comparison }) {
+  const { layers, gold, version } = comparison.review;
+  return (
+    <>
+      {gold && <GoldIcon />}
+      <h2>{gold ? "Gold, with" : "The layers of"}</h2>
+      {layers.map(({ author }) => (
+        <span key={author} className={styles.author}>
+          <Letter>{comparison.letterOf(author)}</Letter> {comparison.nameOf(author)}
+        </span>
+      ))}
+      {gold && (
+        <small className={styles.legend}>
+          Solid is in gold, dashed is not{version > 0 && ", grey was agreed"}
+        </small>
+      )}
+    </>
+  );
+}

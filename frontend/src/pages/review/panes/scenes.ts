@@ -1,0 +1,118 @@
+/** What the canvas draws of a review: one layer, or all of them on one text. */
+
+import type { Difference, Entity, Relation } from "../../../api/types";
+import type { SceneEntity, SceneItem, SceneRelation } from "../../../canvas/scene";
+import type { Item } from "../../../editor/edits/merge";
+import { badgeOf } from "../../../editor/page/scene";
+import { signature } from "../../../editor/work/items";
+import { type Comparison, GOLD, keyOf } from "../Comparison";
+
+const NOTE_LENGTH = 28;
+
+interface Source {
+  author: string;
+  item: Item;
+}
+
+/** One thing on the canvas, and the items that it stands for. */
+export interface Figure {
+  drawn: SceneEntity | SceneRelation;
+  sources: Source[];
+  keys: string[];
+}
+
+/** Gold names a difference. Where gold has nothing for it, the annotators' items do. */
+function nameOf(difference: Difference | undefined, inGold: boolean): string | undefined {
+  if (!difference || (!inGold && difference.gold.length)) return undefined;
+  const mark = { decided: "✓ ", open: "? ", waiting: "? ", ruled: "" }[difference.state];
+  return mark + difference.kinds.join(", ");
+}
+
+function quoted(note: string | undefined): string | undefined {
+  const letters = [...(note ?? "").replace(/\s+/g, " ")];
+  if (!letters.length) return undefined;
+  return `“${letters.slice(0, NOTE_LENGTH).join("")}${letters.length > NOTE_LENGTH ? "…" : ""}”`;
+}
+
+/** `letters` says whose it is, on a canvas that shows several layers. */
+function figureOf(comparison: Comparison, shape: Item, sources: Source[], letters = ""): Figure {
+  const { review } = comparison;
+  const { author, item } = sources[0]!;
+  const inGold = author === GOLD;
+  const difference = comparison.differenceOf(author, item.id);
+  const step = inGold ? review.provenance[item.id]?.step : undefined;
+  const isEdited = review.steps.some(({ id, action }) => id === step && action === "edit");
+  const notes = [...new Set(sources.flatMap((source) => source.item.notes ?? []))];
+  const flagged = sources.some((source) => source.item.flagged);
+  const isAgreed = review.version > 0 && !difference && !isEdited;
+  const isRemarked = flagged || (notes.length > 0 && (!inGold || sources.length > 1));
+  const badge = [
+    !isAgreed && letters,
+    isEdited ? "edited" : nameOf(difference, inGold),
+    difference?.kinds.includes("attribute") && badgeOf(item),
+    (!inGold || sources.length > 1) && quoted(notes[0]),
+  ];
+  const look: Omit<SceneItem, "id" | "label"> = {
+    colour: comparison.colourOf(item),
+    badge: badge.filter(Boolean).join(" · ") || undefined,
+    suggested: Boolean(letters) && !inGold && review.gold !== null,
+    confidence: null,
+    invalid: comparison.isInvalid(author, item),
+    tone: isAgreed && !isRemarked ? "dimmed" : undefined,
+    notes,
+    flagged,
+  };
+  const keys = sources.map((source) => keyOf(source.author, source.item.id));
+  return { drawn: { ...shape, ...look }, sources, keys };
+}
+
+export function figuresOf(comparison: Comparison, author: string): Figure[] {
+  const { entities = [], relations = [] } = comparison.layers.get(author)!;
+  return [...entities, ...relations].map((item) => figureOf(comparison, item, [{ author, item }]));
+}
+
+/**
+ * Gold, and dashed beside it what annotators marked otherwise. Items that say the same are one
+ * figure, and relations follow their entities into gold.
+ */
+export function overlaidFigures(comparison: Comparison): Figure[] {
+  const authors = [...comparison.layers.keys()].sort(
+    (a, b) => Number(b === GOLD) - Number(a === GOLD),
+  );
+  const gathered = new Map<string, { shape: Item; sources: Source[] }>();
+  const drawnAs = new Map<string, string>();
+
+  function gather(author: string, item: Item, shape: Entity | Relation): void {
+    const key = keyOf(author, item.id);
+    const found = gathered.get(signature(shape)) ?? { shape: { ...shape, id: key }, sources: [] };
+    gathered.set(signature(shape), found);
+    found.sources.push({ author, item });
+    drawnAs.set(key, found.shape.id);
+  }
+
+  for (const author of authors) {
+    const { entities = [], relations = [] } = comparison.layers.get(author)!;
+    const end = (id: string) =>
+      drawnAs.get(keyOf(GOLD, comparison.homeOf(author, id) ?? "")) ??
+      drawnAs.get(keyOf(author, id))!;
+    for (const entity of entities) gather(author, entity, entity);
+    for (const relation of relations) {
+      const ends = { source: end(relation.source), target: end(relation.target) };
+      gather(author, relation, { ...relation, ...ends });
+    }
+  }
+  return [...gathered.values()].map(({ shape, sources }) => {
+    const letters = new Set(sources.map(({ author }) => comparison.letterOf(author)));
+    return figureOf(comparison, shape, sources, [...letters].filter(Boolean).join(" "));
+  });
+}
+
+export function sceneOf(figures: Figure[], standsOut: ReadonlySet<Figure>) {
+  const drawn = figures.map((figure) =>
+    standsOut.has(figure) ? { ...figure.drawn, tone: "emphasised" as const } : figure.drawn,
+  );
+  return {
+    entities: drawn.filter((item) => "spans" in item),
+    relations: drawn.filter((item) => "source" in item),
+  };
+}
