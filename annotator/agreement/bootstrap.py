@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from annotator.agreement.outcomes import MODES_OF, Kind
 from annotator.agreement.totals import BUCKETS, Buckets
@@ -17,6 +19,8 @@ MIN_BUCKETS = 5
 """From fewer, the resamples repeat a few values, and the interval would promise too much."""
 
 _Array = NDArray[np.float32]
+
+_pools, _pools_in_use = ThreadpoolController(), Lock()
 
 
 def intervals(pairs: Sequence[Buckets]) -> dict[str, ModeIntervals]:
@@ -58,7 +62,9 @@ def _table(buckets: Buckets, kind: Kind, labels: list[str]) -> _Array:
 
 def _resampled(table: _Array) -> _Array:
     """By mode: micro F1, macro F1 and each label's F1, in every resample. Undefined is NaN."""
-    sums = table @ _weights()
+    # On a busy machine, threads that wait for each other make this product a hundred times slower.
+    with _pools_in_use, _pools.limit(limits=1, user_api="blas"):
+        sums = (table.reshape(-1, BUCKETS) @ _weights()).reshape(*table.shape[:2], RESAMPLES)
     items, matched = sums[0], sums[1:]
     by_label = matched / items
     overall = [matched.sum(axis=1) / items.sum(axis=0), _mean(by_label, axis=1)]

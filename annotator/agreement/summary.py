@@ -30,11 +30,11 @@ class Summary(Struct):
 
 
 class Cost(Struct):
-    """The items that a cause leaves without a strict match, and the micro F1 that this costs."""
+    """The cases that a cause leaves without a strict match, and the micro F1 that this costs."""
 
     kind: Kind
     cause: Cause
-    items: int
+    cases: int
     f1: float | None
 
 
@@ -69,10 +69,10 @@ def costs(pairs: Sequence[Counts]) -> list[Cost]:
     """For each kind, the costs and the strictest mode's micro F1 add up to 1."""
     found = []
     for kind, causes in CAUSES.items():
-        tallies = [tally for pair in pairs if (tally := _by_cause(pair, kind))]
+        tallies = [_by_cause(pair, kind) for pair in pairs]
         for name in causes:
-            share = mean(tally[name] / tally.total() for tally in tallies)
-            found.append(Cost(kind, name, sum(tally[name] for tally in tallies), share))
+            share = mean(items[name] / items.total() for items, _ in tallies if items)
+            found.append(Cost(kind, name, sum(cases[name] for _, cases in tallies), share))
     return found
 
 
@@ -100,10 +100,14 @@ def _intervals(pairs: Sequence[Totals], documents: int) -> dict[str, ModeInterva
     return intervals([pair.buckets for pair in pairs])
 
 
-def _by_cause(counts: Counts, kind: Kind) -> Counter[Cause | None]:
-    tally: Counter[Cause | None] = Counter()
+def _by_cause(counts: Counts, kind: Kind) -> tuple[Counter[Cause | None], Counter[Cause | None]]:
+    """The items with each cause, and the cases with such an item."""
+    items: Counter[Cause | None] = Counter()
+    cases: Counter[Cause | None] = Counter()
     for outcome, count in counts.outcomes.items():
         if outcome.kind == kind:
-            for _, _, modes in outcome.items():
-                tally[cause(kind, modes)] += count
-    return tally
+            causes = [cause(kind, modes) for _, _, modes in outcome.items()]
+            for name in set(causes):
+                items[name] += count * causes.count(name)
+                cases[name] += count
+    return items, cases

@@ -181,15 +181,15 @@ B = sketch(
 
 
 def test_each_lost_item_is_put_down_to_one_cause():
-    found = {(c.kind, c.cause): (c.items, c.f1) for c in costs([compare(POST, A, B)])}
+    found = {(c.kind, c.cause): (c.cases, c.f1) for c in costs([compare(POST, A, B)])}
 
     assert found == {
-        ("entities", "boundaries"): (2, 2 / 7),
-        ("entities", "labels"): (2, 2 / 7),
+        ("entities", "boundaries"): (1, 2 / 7),
+        ("entities", "labels"): (1, 2 / 7),
         ("entities", "omissions"): (1, 1 / 7),
-        ("relations", "boundaries"): (2, 2 / 5),
+        ("relations", "boundaries"): (1, 2 / 5),
         ("relations", "end_labels"): (0, 0),
-        ("relations", "labels"): (2, 2 / 5),
+        ("relations", "labels"): (1, 2 / 5),
         ("relations", "omissions"): (1, 1 / 5),
     }
 
@@ -214,6 +214,8 @@ def test_a_filter_admits_as_many_cases_as_its_number_says(layers):
         scores = score(counts).modes[mode]
         assert admitted(side="a", matched_in=mode) == scores.matched
         assert admitted(side="b", unmatched_in=mode) == scores.b - scores.matched
+    for cost in costs([counts]):
+        assert admitted(kind=cost.kind, cause=cost.cause) == cost.cases
     margins = Counter()
     for cell in confusions([counts]):
         side, label = ("a", cell.a) if cell.a else ("b", cell.b)

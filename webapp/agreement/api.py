@@ -6,7 +6,7 @@ from rest_framework.response import Response
 from annotator.agreement.outcomes import CaseFilter
 from webapp.agreement.cases import CasePage, CasePlace, case_page
 from webapp.agreement.pending import AgreementStatus, status
-from webapp.agreement.queries import Agreement, PairQuery, Split, agreement, split
+from webapp.agreement.queries import Agreement, AgreementSplit, PairQuery, agreement, split
 from webapp.corpus.selection import ROUND, Selection
 from webapp.projects.views import ReviewerView
 from webapp.rest.openapi import parameters
@@ -36,7 +36,9 @@ class AgreementStatusView(ReviewerView):
 
 
 class AgreementSplitView(ReviewerView):
-    @extend_schema(parameters=[*parameters(PairQuery), *parameters(SplitQuery)], responses=Split)
+    @extend_schema(
+        parameters=[*parameters(PairQuery), *parameters(SplitQuery)], responses=AgreementSplit
+    )
     def get(self, request: Request) -> Response:
         """Agreement for each value of the metadata field `by`."""
         pair, wanted = query(request, PairQuery), query(request, SplitQuery)

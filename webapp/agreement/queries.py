@@ -49,7 +49,7 @@ class SliceAgreement(Summary):
     value: str
 
 
-class Split(Struct):
+class AgreementSplit(Struct):
     """The field's values that have shared documents. `next` is the next page's `after`."""
 
     field: str
@@ -120,7 +120,7 @@ def split(
     *,
     after: str = "",
     size: int | None = SLICES_A_PAGE,
-) -> Split:
+) -> AgreementSplit:
     pairs = Pairs(project, wanted)
     if pairs.are_counted:
         values = list(islice(_values(project, field, after), size and size + 1))
@@ -134,7 +134,7 @@ def split(
         for value, of_value in zip(values, totals, strict=False)
         if (shared := pairs.among(of_value))
     ]
-    return Split(field, rows, values[size - 1] if size and len(values) > size else None)
+    return AgreementSplit(field, rows, values[size - 1] if size and len(values) > size else None)
 
 
 def _values(project: Project, field: str, after: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ value for every document stores no totals, and no reply reads more than a few hu
 """
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from django.db.models import Count, QuerySet
 from msgspec import msgpack
@@ -14,7 +15,7 @@ from webapp.agreement.models import DocumentCounts, SliceDocument, SliceTotals
 from webapp.corpus.selection import Selection
 from webapp.projects.models import Project
 
-SMALL = 200
+SMALL = 100
 """The most documents that a slice has before its totals are kept."""
 
 Slice = tuple[str, str]
@@ -39,7 +40,7 @@ def totals_of(project: Project, slice: Slice) -> dict[Authors, Totals]:
 
 def measures(
     project: Project, slice: Slice, *, start: int = 0, limit: int | None = None
-) -> QuerySet[DocumentCounts, tuple[int, bytes]]:
+) -> QuerySet[DocumentCounts, tuple[int, Any]]:
     """A slice's documents in order, each with its encoded measure."""
     rows = DocumentCounts.objects.order_by("pk").values_list("pk", "measure")
     if slice == EVERYTHING:

@@ -1,16 +1,18 @@
 """The command that measures agreement."""
 
+from collections.abc import Callable
+
 import click
 from msgspec import structs
 
-from annotator.agreement import MODES
+from annotator.agreement import ENTITY_MODES, RELATION_MODES, ModeScore
 from annotator.agreement.summary import Cost, Summary
 from annotator.errors import InputError
 from annotator.scores import Interval
 from webapp.agreement import queries
 from webapp.agreement.counting import AgreementReport
 from webapp.agreement.pending import pending
-from webapp.agreement.queries import Agreement, PairQuery, Split
+from webapp.agreement.queries import Agreement, AgreementSplit, PairQuery
 from webapp.cli.terminal import (
     counted,
     find_project,
@@ -27,7 +29,7 @@ from webapp.projects.models import Project
 
 
 class _Report(Agreement):
-    splits: list[Split]
+    splits: list[AgreementSplit]
 
 
 @click.command()
@@ -84,16 +86,20 @@ def _print_report(report: _Report, classes: bool) -> None:
     for kind in "entities", "relations":
         _print_costs(kind, [cost for cost in report.costs if cost.kind == kind])
     if classes:
-        _print_classes(report, "Entity", MODES[:3])
-        _print_classes(report, "Relation", MODES[3:])
+        _print_classes(report, "Entity", ENTITY_MODES)
+        _print_classes(report, "Relation", RELATION_MODES)
     for split in report.splits:
-        for average in "micro", "macro":
-            click.echo(f"{average.capitalize()} F1 by {split.field}")
-            rows = [
-                (row.value, row.documents, *[getattr(row.modes[m], f"{average}_f1") for m in MODES])
-                for row in split.slices
-            ]
-            print_table(["Value", "Documents", *MODES], rows)
+        _print_split(split, "Micro", lambda mode: mode.micro_f1)
+        _print_split(split, "Macro", lambda mode: mode.macro_f1)
+
+
+def _print_split(
+    split: AgreementSplit, average: str, f1: Callable[[ModeScore], float | None]
+) -> None:
+    click.echo(f"{average} F1 by {split.field}")
+    for modes in ENTITY_MODES, RELATION_MODES:
+        rows = [(s.value, s.documents, *[f1(s.modes[m]) for m in modes]) for s in split.slices]
+        print_table(["Value", "Documents", *modes], rows)
 
 
 def _print_modes(title: str, summary: Summary) -> None:
@@ -128,7 +134,7 @@ def _print_classes(summary: Summary, heading: str, modes: tuple[str, ...]) -> No
 
 
 def _range(interval: Interval | None) -> str | None:
-    return interval and f"{interval.low:.2f}–{interval.high:.2f}"
+    return f"{interval.low:.2f}–{interval.high:.2f}" if interval else None
 
 
 COMMANDS = (agreement,)

@@ -64,12 +64,14 @@ class _Has(Func):
         if value in ("true", "false") or _NUMBER.fullmatch(value):
             self.spellings.append(value)
 
-    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> tuple[str, list[Any]]:
+    def as_sqlite(
+        self, compiler: Any, connection: Any, **context: Any
+    ) -> tuple[str, tuple[str, ...]]:
         meta, _ = compiler.compile(self.source_expressions[0])
         return (
             f"EXISTS (SELECT 1 FROM json_each({meta}) own, json_each(%s) wanted "
             "WHERE own.key = %s AND own.type = wanted.type AND own.atom = wanted.atom)",
-            [f"[{','.join(self.spellings)}]", self.name],
+            (f"[{','.join(self.spellings)}]", self.name),
         )
 
     def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:

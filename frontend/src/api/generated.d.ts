@@ -806,6 +806,15 @@ export interface components {
             not_compared: string[];
         };
         /**
+         * AgreementSplit
+         * @description The field's values that have shared documents. `next` is the next page's `after`.
+         */
+        AgreementSplit: {
+            field: string;
+            slices: components["schemas"]["SliceAgreement"][];
+            next: string | null;
+        };
+        /**
          * AgreementStatus
          * @description `revision` changes when the totals may have, so a page can ask often and fetch seldom.
          */
@@ -932,14 +941,14 @@ export interface components {
         };
         /**
          * Cost
-         * @description The items that a cause leaves without a strict match, and the micro F1 that this costs.
+         * @description The cases that a cause leaves without a strict match, and the micro F1 that this costs.
          */
         Cost: {
             /** @enum {unknown} */
             kind: "entities" | "relations";
             /** @enum {unknown} */
             cause: "boundaries" | "end_labels" | "labels" | "omissions";
-            items: number;
+            cases: number;
             f1: number | null;
         };
         /** Credentials */
@@ -1807,15 +1816,6 @@ export interface components {
             value: string;
         };
         /**
-         * Split
-         * @description The field's values that have shared documents. `next` is the next page's `after`.
-         */
-        Split: {
-            field: string;
-            slices: components["schemas"]["SliceAgreement"][];
-            next: string | null;
-        };
-        /**
          * Statistics
          * @description `entities` and `relations` list the labels in use, the most frequent first.
          */
@@ -2306,7 +2306,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Split"];
+                    "application/json": components["schemas"]["AgreementSplit"];
                 };
             };
             /** @description Refused, with the cause. */

@@ -10,11 +10,16 @@ import { count, score } from "../../ui/format";
 import { LabelName } from "../../ui/LabelName";
 import { Empty } from "../../ui/states";
 import { type Column, Table } from "../../ui/Table";
-import { type Mode, MODES } from "./modes";
+import { Download } from "./Download";
+import { type Kind, MODES, modesOf } from "./modes";
+import { Opens } from "./Opens";
+import type { CaseQuery, Interval, ModeIntervals } from "./queries";
 import styles from "./Scores.module.css";
+import { classSheet } from "./sheets";
 
 export interface ScoresProps {
   modes: Record<string, ModeScore>;
+  intervals?: Record<string, ModeIntervals>;
   /** The headings of the two layers' counts. */
   sides: [string, string];
   /** The first layer is the reference, so precision and recall mean something. */
@@ -26,22 +31,44 @@ interface Ratios {
   recall: number | null;
 }
 
-export function ScoreBar({ value }: { value: number | null }) {
+/** A row of either table, with the cases that it is about. */
+interface Counted {
+  a: number;
+  b: number;
+  cases: CaseQuery;
+}
+
+export function range(interval: Interval | null | undefined): string {
+  return interval ? `${score(interval.low)}–${score(interval.high)}` : "–";
+}
+
+export function ScoreBar({ value, cases = {} }: { value: number | null; cases?: CaseQuery }) {
   return (
     <span className={styles.score}>
       <Bar share={value ?? 0} />
-      <strong>{score(value)}</strong>
+      <strong>
+        <Opens cases={cases}>{score(value)}</Opens>
+      </strong>
     </span>
   );
 }
 
-function sideColumns<Row extends Ratios & { a: number; b: number }>({
-  sides,
-}: ScoresProps): Column<Row>[] {
-  return [
-    { heading: sides[0], kind: "number", cell: ({ a }) => count(a) },
-    { heading: sides[1], kind: "number", cell: ({ b }) => count(b) },
-  ];
+function sideColumns<Row extends Counted>({ sides }: ScoresProps): Column<Row>[] {
+  return (["a", "b"] as const).map((side, index) => ({
+    heading: sides[index]!,
+    kind: "number",
+    cell: (row) => <Opens cases={{ ...row.cases, side }}>{count(row[side])}</Opens>,
+  }));
+}
+
+/** Where no row has an interval, the column is left out. */
+function intervalColumn<Row>(
+  heading: string,
+  rows: Row[],
+  of: (row: Row) => Interval | null | undefined,
+): Column<Row> | false {
+  const cell = (row: Row) => <span className={styles.interval}>{range(of(row))}</span>;
+  return rows.some(of) && { heading, kind: "number", cell };
 }
 
 function ratioColumns<Row extends Ratios>({ directed }: ScoresProps): Column<Row>[] {
@@ -52,10 +79,12 @@ function ratioColumns<Row extends Ratios>({ directed }: ScoresProps): Column<Row
   ];
 }
 
-export function ModeTable({ kind, ...props }: ScoresProps & { kind: Mode["kind"] }) {
-  const rows = MODES.filter((mode) => mode.kind === kind).flatMap((mode) => {
+export function ModeTable({ kind, ...props }: ScoresProps & { kind: Kind }) {
+  const rows = modesOf(kind).flatMap((mode) => {
     const scores = props.modes[mode.name];
-    return scores ? [{ ...mode, ...scores }] : [];
+    return scores
+      ? [{ ...mode, ...scores, cases: { kind }, spread: props.intervals?.[mode.name] }]
+      : [];
   });
   return (
     <Table
@@ -73,10 +102,24 @@ export function ModeTable({ kind, ...props }: ScoresProps & { kind: Mode["kind"]
           ),
         },
         ...sideColumns(props),
-        { heading: "Matched", kind: "number", cell: ({ matched }) => count(matched) },
+        {
+          heading: "Matched",
+          kind: "number",
+          cell: ({ name, matched }) => <Opens cases={{ matched_in: name }}>{count(matched)}</Opens>,
+        },
         ...ratioColumns(props),
-        { heading: "Micro F1", kind: "number", cell: (row) => <ScoreBar value={row.micro_f1} /> },
-        { heading: "Macro F1", kind: "number", cell: (row) => score(row.macro_f1) },
+        {
+          heading: "Micro F1",
+          kind: "number",
+          cell: (row) => <ScoreBar value={row.micro_f1} cases={{ unmatched_in: row.name }} />,
+        },
+        intervalColumn("Micro, 95%", rows, (row) => row.spread?.micro_f1),
+        {
+          heading: "Macro F1",
+          kind: "number",
+          cell: (row) => <Opens cases={{ unmatched_in: row.name }}>{score(row.macro_f1)}</Opens>,
+        },
+        intervalColumn("Macro, 95%", rows, (row) => row.spread?.macro_f1),
       ]}
     />
   );
@@ -86,13 +129,13 @@ export function ClassScores({
   project,
   kinds,
   ...props
-}: ScoresProps & { project: Project; kinds: Mode["kind"][] }) {
+}: ScoresProps & { project: Project; kinds: Kind[] }) {
   const modes = MODES.filter(({ kind, name }) => kinds.includes(kind) && name in props.modes);
   const [name, setName] = useState("S1T1");
   const mode = modes.find((mode) => mode.name === name) ?? modes[0]!;
   const colourOf = labelColours(project.schema[mode.kind]);
   const rows = Object.entries(props.modes[mode.name]?.labels ?? {})
-    .map(([label, scores]) => ({ label, ...scores }))
+    .map(([label, scores]) => ({ label, ...scores, cases: { kind: mode.kind, label } }))
     .sort((one, other) => other.a + other.b - one.a - one.b);
 
   return (
@@ -101,13 +144,16 @@ export function ClassScores({
       title="By class"
       intro={`${mode.title}. The most used class comes first.`}
       actions={
-        <Choice
-          look="segments"
-          label="Mode"
-          value={mode.name}
-          onChange={setName}
-          options={modes.map(({ name }) => ({ value: name, label: name }))}
-        />
+        <>
+          <Choice
+            look="segments"
+            label="Mode"
+            value={mode.name}
+            onChange={setName}
+            options={modes.map(({ name }) => ({ value: name, label: name }))}
+          />
+          <Download name="scores by class" rows={() => classSheet(props)} />
+        </>
       }
     >
       {rows.length === 0 ? (
@@ -127,11 +173,25 @@ export function ClassScores({
             {
               heading: "Matched",
               kind: "number",
-              cell: ({ matched_a: a, matched_b: b }) =>
-                a === b ? count(a) : `${count(a)} and ${count(b)}`,
+              cell: ({ matched_a: a, matched_b: b, cases }) => (
+                <Opens cases={{ ...cases, matched_in: mode.name }}>
+                  {a === b ? count(a) : `${count(a)} and ${count(b)}`}
+                </Opens>
+              ),
             },
             ...ratioColumns(props),
-            { heading: "F1", kind: "number", cell: ({ f1 }) => <ScoreBar value={f1} /> },
+            {
+              heading: "F1",
+              kind: "number",
+              cell: ({ f1, cases }) => (
+                <ScoreBar value={f1} cases={{ ...cases, unmatched_in: mode.name }} />
+              ),
+            },
+            intervalColumn(
+              "95% interval",
+              rows,
+              ({ label }) => props.intervals?.[mode.name]?.labels[label],
+            ),
           ]}
         />
       )}

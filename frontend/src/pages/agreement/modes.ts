@@ -1,8 +1,14 @@
 /** The seven ways in which two items can count as the same, from strict to lenient. */
 
+import type { CaseQuery } from "./queries";
+
+export type Kind = NonNullable<CaseQuery["kind"]>;
+
+export const KINDS: Kind[] = ["entities", "relations"];
+
 export interface Mode {
-  name: string;
-  kind: "entities" | "relations";
+  name: NonNullable<CaseQuery["matched_in"]>;
+  kind: Kind;
   title: string;
 }
 
@@ -19,3 +25,6 @@ export const MODES: Mode[] = [
   { name: "R1S0T0", kind: "relations", title: "Same relation; ends overlap" },
   { name: "R0S0T0", kind: "relations", title: "Any relation, either direction; ends overlap" },
 ];
+
+/** From the strictest to the loosest. */
+export const modesOf = (kind: Kind) => MODES.filter((mode) => mode.kind === kind);

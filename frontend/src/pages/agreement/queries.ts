@@ -1,0 +1,88 @@
+/** What the page asks of the server, and the part of the corpus that it is looking at. */
+
+import { infiniteQueryOptions, keepPreviousData, queryOptions } from "@tanstack/react-query";
+import { useSearch } from "wouter";
+import { navigate } from "wouter/use-browser-location";
+import { api, inProject, unwrap } from "../../api/client";
+import type { components, operations } from "../../api/generated";
+
+type Schemas = components["schemas"];
+
+export type Confusion = Schemas["Confusion"];
+export type Cost = Schemas["Cost"];
+export type Interval = Schemas["Interval"];
+export type ModeIntervals = Schemas["ModeIntervals"];
+export type Quote = Schemas["Quote"];
+export type QuotedCase = Schemas["QuotedCase"];
+export type SplitPage = Schemas["AgreementSplit"];
+export type Summary = Omit<Schemas["SliceAgreement"], "value">;
+export type CaseQuery = NonNullable<operations["getAgreementCases"]["parameters"]["query"]>;
+
+/** A pair of annotators, and one value of a metadata field. Without either, all of them. */
+export type Scope = Pick<CaseQuery, "a" | "b" | "field" | "value">;
+
+export const ROUND = "round";
+
+/** The scope and the open view live in the address, so that a link or Back returns to them. */
+export function useAddress() {
+  const params = new URLSearchParams(useSearch());
+  const read = (name: string) => params.get(name) ?? undefined;
+  const scope: Scope = { a: read("a"), b: read("b"), field: read("field"), value: read("value") };
+
+  function change(changes: Scope & { view?: string; by?: string }) {
+    const next = new URLSearchParams(params);
+    for (const [name, value] of Object.entries(changes)) {
+      if (value) next.set(name, value);
+      else next.delete(name);
+    }
+    navigate(`?${next}`, { replace: true });
+  }
+
+  return { scope, view: read("view"), by: read("by"), change };
+}
+
+/** It is cheap, so it is asked for every second. The rest is fetched when its revision changes. */
+export const statusQuery = (project: number) =>
+  queryOptions({
+    queryKey: ["projects", project, "agreement", "status"],
+    queryFn: () => unwrap(api.GET("/api/projects/{project}/agreement/status", inProject(project))),
+    refetchInterval: 1_000,
+  });
+
+export const agreementQuery = (project: number, revision: string, query: Scope) =>
+  queryOptions({
+    queryKey: ["projects", project, "agreement", revision, query],
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/projects/{project}/agreement", { params: { path: { project }, query } }),
+      ),
+    placeholderData: keepPreviousData,
+  });
+
+type SplitQuery = operations["getAgreementSplit"]["parameters"]["query"];
+
+export const fetchSplit = (project: number, query: SplitQuery) =>
+  unwrap(
+    api.GET("/api/projects/{project}/agreement/split", { params: { path: { project }, query } }),
+  );
+
+export const splitQuery = (project: number, revision: string, query: SplitQuery) =>
+  queryOptions({
+    queryKey: ["projects", project, "agreement", revision, "split", query],
+    queryFn: () => fetchSplit(project, query),
+    placeholderData: keepPreviousData,
+  });
+
+export const casesQuery = (project: number, query: CaseQuery) =>
+  infiniteQueryOptions({
+    queryKey: ["projects", project, "agreement", "cases", query],
+    queryFn: ({ pageParam }) =>
+      unwrap(
+        api.GET("/api/projects/{project}/agreement/cases", {
+          params: { path: { project }, query: { ...query, ...pageParam } },
+        }),
+      ),
+    initialPageParam: {},
+    getNextPageParam: (page) => page.next,
+    refetchOnWindowFocus: false,
+  });
