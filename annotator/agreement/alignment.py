@@ -15,7 +15,7 @@ from annotator.matching import (
     is_one_to_one,
     overlaps,
 )
-from annotator.spans import Extent, extent
+from annotator.spans import Extent, Span, extent
 
 _S1T1, _S0T1, _S0T0, _R0S0T0 = range(4)
 
@@ -53,11 +53,12 @@ def align(a: Items, b: Items) -> list[Case]:
     return cases
 
 
-def start_of(case: Case, a: Items, b: Items) -> int:
-    """Where the case begins in the text."""
+def span_of(case: Case, a: Items, b: Items) -> Span:
+    """From where the case's first item begins in the text to where it ends."""
     items, place = (b, case.b or 0) if case.a is None else (a, case.a)
     ends = (place,) if case.outcome.kind == "entities" else items.relations[place][:2]
-    return min(items.entities[end][0][0][0] for end in ends)
+    runs = [run for end in ends for run in items.entities[end][0]]
+    return min(runs)[0], max(end for _, end in runs)
 
 
 def _relation_contents(items: Items) -> list[Content]:

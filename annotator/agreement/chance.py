@@ -15,11 +15,12 @@ _LONGEST_WORD = 80
 
 
 class Tokens:
-    """A text's tokens, known by their starts. Only the words under entities are tokenised."""
+    """The tokens of a section, known by their starts. Only words under entities are tokenised."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, section: Span) -> None:
         self.text = text
-        self.count = count_tokens(text)
+        self.section = section
+        self.count = count_tokens(text[section[0] : section[1]])
         self._under: dict[Extent, tuple[int, list[int]]] = {}
         self._starts: dict[Span, list[int]] = {}
 
@@ -30,13 +31,13 @@ class Tokens:
         ranked.sort(reverse=True)
         return {token: label for (_, tokens), label in ranked for token in tokens}
 
-    def table(self, a: Mapping[int, str], b: Mapping[int, str]) -> TokenTable:
+    def tabulate(self, table: TokenTable, a: Mapping[int, str], b: Mapping[int, str]) -> None:
         marked = a.keys() | b.keys()
-        table: TokenTable = {(None, None): n} if (n := self.count - len(marked)) else {}
+        if unmarked := self.count - len(marked):
+            table[None, None] = table.get((None, None), 0) + unmarked
         for token in marked:
             labels = a.get(token), b.get(token)
             table[labels] = table.get(labels, 0) + 1
-        return table
 
     def _find(self, runs: Extent) -> tuple[int, list[int]]:
         """The extent's size, negated, and the tokens that it touches."""
@@ -55,15 +56,17 @@ class Tokens:
 
     def _around(self, start: int, end: int) -> list[int]:
         """The tokens from the space before to the space after. If either is far, all tokens."""
-        text = self.text
-        first = text.rfind(" ", max(start - _LONGEST_WORD, 0), start) + 1
-        last = text.find(" ", end, end + _LONGEST_WORD)
-        if (not first and start > _LONGEST_WORD) or (last < 0 and end + _LONGEST_WORD < len(text)):
-            first, last = 0, -1
-        stretch = first, len(text) if last < 0 else last
+        low, high = self.section
+        first = self.text.rfind(" ", max(start - _LONGEST_WORD, low), start)
+        last = self.text.find(" ", end, min(end + _LONGEST_WORD, high))
+        if first < 0 and start - low <= _LONGEST_WORD:
+            first = low
+        if last < 0 and high - end <= _LONGEST_WORD:
+            last = high
+        stretch = (first, last) if first >= 0 and last >= 0 else self.section
         if stretch not in self._starts:
-            tokens = tokenise(text[first : stretch[1]])
-            self._starts[stretch] = [first + offset for offset, _ in tokens]
+            tokens = tokenise(self.text[stretch[0] : stretch[1]])
+            self._starts[stretch] = [stretch[0] + offset for offset, _ in tokens]
         return self._starts[stretch]
 
 

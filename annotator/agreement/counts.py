@@ -1,13 +1,14 @@
 """Counts of outcomes, and the scores that are taken from them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
 
-from annotator.agreement.alignment import Case, align, items_of
+from annotator.agreement.alignment import Items, align, items_of
 from annotator.agreement.outcomes import MODES, MODES_OF, Kind, Outcome
+from annotator.agreement.sections import sections
 from annotator.collector import collector_paused
 from annotator.layer import Layer
 from annotator.scores import Scores, label_score, mean, mean_mode_score, mode_score
@@ -21,12 +22,10 @@ class Counts(Struct, array_like=True):
     documents: int = 0
     outcomes: dict[Outcome, int] = {}
 
-    @classmethod
-    def of(cls, cases: Iterable[Case]) -> "Counts":
-        outcomes: dict[Outcome, int] = {}
-        for case in cases:
+    def count(self, a: Items, b: Items) -> None:
+        outcomes = self.outcomes
+        for case in align(a, b):
             outcomes[case.outcome] = outcomes.get(case.outcome, 0) + 1
-        return cls(1, outcomes)
 
     def add(self, other: "Counts", times: int = 1) -> None:
         """With `times` of -1, it takes away what was once added."""
@@ -50,7 +49,10 @@ def shift(totals: dict[_Key, int], counts: Mapping[_Key, int], times: int) -> No
 @collector_paused()
 def compare(text: str, a: Layer, b: Layer) -> Counts:
     """The counts of one document that both authors have submitted."""
-    return Counts.of(align(items_of(text, a), items_of(text, b)))
+    counts = Counts(1)
+    for _, (first, second) in sections(text, (a, b)):
+        counts.count(items_of(text, first), items_of(text, second))
+    return counts
 
 
 def score(counts: Counts) -> Scores:

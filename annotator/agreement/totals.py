@@ -6,10 +6,11 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from annotator.agreement.alignment import align, items_of
+from annotator.agreement.alignment import items_of
 from annotator.agreement.chance import Tokens, TokenTable
 from annotator.agreement.counts import Counts, shift
 from annotator.agreement.outcomes import Kind
+from annotator.agreement.sections import sections
 from annotator.layer import Document, Layer
 
 BUCKETS = 200
@@ -30,15 +31,15 @@ class Measure(Struct, array_like=True, gc=False):
 
 def measure(document: Document, layers: Sequence[tuple[int, Layer]]) -> Measure:
     """Each layer comes with its author. The earlier of two is A."""
-    tokens = Tokens(document.text)
-    sides = []
-    for author, layer in layers:
-        items = items_of(document.text, layer)
-        sides.append((author, items, tokens.labelled(items.entities)))
-    pairs = {
-        (a, b): (Counts.of(align(a_items, b_items)), tokens.table(a_labels, b_labels))
-        for (a, a_items, a_labels), (b, b_items, b_labels) in combinations(sides, 2)
-    }
+    text, authors = document.text, [author for author, _ in layers]
+    pairs: dict[Authors, tuple[Counts, TokenTable]]
+    pairs = {pair: (Counts(1), {}) for pair in combinations(authors, 2)}
+    for stretch, parts in sections(text, [layer for _, layer in layers]):
+        tokens = Tokens(text, stretch)
+        sides = [(items := items_of(text, part), tokens.labelled(items.entities)) for part in parts]
+        for (counts, table), (a, b) in zip(pairs.values(), combinations(sides, 2), strict=True):
+            counts.count(a[0], b[0])
+            tokens.tabulate(table, a[1], b[1])
     return Measure(crc32(document.id.encode()) % BUCKETS, len(layers), pairs)
 
 

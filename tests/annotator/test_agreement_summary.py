@@ -2,11 +2,13 @@
 
 import random
 from collections import Counter
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from nltk.metrics.agreement import AnnotationTask
 from sklearn.metrics import cohen_kappa_score
 
@@ -15,6 +17,7 @@ from annotator.agreement.alignment import align, items_of
 from annotator.agreement.chance import Tokens
 from annotator.agreement.outcomes import CaseFilter
 from annotator.agreement.quoting import quotes
+from annotator.agreement.sections import sections
 from annotator.agreement.summary import confusions, costs, summarise
 from annotator.agreement.totals import add_measure, measure
 from annotator.layer import Document, Entity, Layer
@@ -123,7 +126,7 @@ PIECES = ["pain", "40mg", "b.i.d.", "don't", "né", "ℹ", "💊", "@a_b", "x" *
 def test_the_shortcuts_find_the_tokenisers_tokens(text, data):
     start = data.draw(st.integers(0, len(text) - 1))
     spans = ((start, data.draw(st.integers(start + 1, len(text)))),)
-    tokens = Tokens(text)
+    tokens = Tokens(text, (0, len(text)))
 
     assert tokens.count == len(tokenise(text))
     assert sorted(tokens.labelled([(extent(text, spans), "x")])) == [
@@ -165,6 +168,48 @@ def test_taking_a_measure_back_leaves_no_trace(first, second):
     add_measure(found, measure(Document("d1", TEXT), list(gone[1].items())), -1)
 
     assert found == totals([kept])
+
+
+def end_to_end(documents):
+    """One document that holds them all."""
+    text, items = "", {author: ([], []) for author in documents[0][1]}
+    for piece, layers in documents:
+        at = len(text)
+        text += f"{piece} "
+        for author, layer in layers.items():
+            items[author][0].extend(
+                replace(e, id=f"{at} {e.id}", spans=tuple((i + at, j + at) for i, j in e.spans))
+                for e in layer.entities
+            )
+            items[author][1].extend(
+                replace(r, id=f"{at} {r.id}", source=f"{at} {r.source}", target=f"{at} {r.target}")
+                for r in layer.relations
+            )
+    return text, {author: Layer(*map(tuple, both)) for author, both in items.items()}
+
+
+def counted(documents):
+    return {
+        pair: (found.counts.outcomes, [panel.tokens for panel in found.panels.values()])
+        for pair, found in totals(documents).items()
+    }
+
+
+def test_measeval_as_one_long_document_counts_as_its_paragraphs_do():
+    documents = [(text, {0: a, 1: b}) for text, a, b in measeval()]
+    text, layers = end_to_end(documents)
+
+    assert len(sections(text, [*layers.values()])) > 5
+    assert counted([(text, layers)]) == counted(documents)
+
+
+@given(annotators(2, 3))
+def test_no_cut_parts_what_overlaps_or_is_linked(layers):
+    documents = [(TEXT, dict(enumerate(layers.values())))] * 2
+    expected = counted(documents)
+
+    with patch("annotator.agreement.sections.SECTION_LENGTH", 1):
+        assert counted([end_to_end(documents)]) == expected
 
 
 A = sketch(

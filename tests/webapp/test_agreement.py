@@ -105,13 +105,17 @@ def test_agreement_is_split_by_round_and_by_metadata_that_comes_later(manager):
     assert strict(manager.get("agreement", field="source", value="mesh")) == (0, None)
 
 
-def test_any_two_layers_can_be_split_too(manager):
+def test_any_two_layers_have_splits_and_cases_too(manager):
     manager.add(post_of("t1", ATIVAN, source="x"), post_of("t2", ATIVAN, source="y"))
     manager.add(post_of("t1", ATIVAN), post_of("t2", DROWSY), layer="ada")
 
     rows = manager.get("agreement/split", by="source", a="gold", b="ada")["slices"]
     assert [(row["value"], *strict(row)) for row in rows] == [("x", 1, 1), ("y", 1, 0)]
-    assert manager.send("get", "agreement/cases", {"a": "gold", "b": "ada"}).status_code == 400
+    page = manager.get("agreement/cases", a="gold", b="ada", side="b", missed=True)
+    assert [(case["name"], case["b_name"], marked(case["b"])) for case in page["cases"]] == [
+        ("t2", "ada", ["drowsy"])
+    ]
+    assert manager.get("agreement/cases", a="gold", b="ada", **page["next"])["next"] is None
 
 
 @pytest.mark.parametrize("count", [30, 110])

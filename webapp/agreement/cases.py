@@ -1,21 +1,26 @@
-"""The cases behind a number, found through the stored measures and quoted from the layers."""
+"""The cases behind a number: finding the documents that have some, and quoting them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
 from itertools import combinations
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from annotator.agreement.alignment import Case, align, items_of, start_of
-from annotator.agreement.outcomes import CaseFilter, Kind
+from annotator.agreement.alignment import Case, align, items_of, span_of
+from annotator.agreement.counts import Counts, compare
+from annotator.agreement.outcomes import CaseFilter, Kind, Outcome
 from annotator.agreement.quoting import Quote, quotes
 from annotator.agreement.totals import Authors
 from annotator.errors import InputError
 from annotator.layer import Layer
+from annotator.spans import Span
 from webapp.agreement import slices
 from webapp.agreement.queries import PairQuery, Pairs
-from webapp.corpus.queries import CHUNK_CHARACTERS
+from webapp.corpus.queries import CHUNK_CHARACTERS, chunks
 from webapp.corpus.selection import Selection
-from webapp.layers.queries import submitted_on
+from webapp.layers.queries import annotators, submitted_on
 from webapp.projects.models import Project
 
 CASES_A_PAGE = 20
@@ -35,6 +40,8 @@ class QuotedCase(Struct):
 
     document: int
     name: str
+    start: int
+    end: int
     kind: Kind
     a_name: str
     b_name: str
@@ -43,98 +50,108 @@ class QuotedCase(Struct):
 
 
 class CasePage(Struct):
-    """A page can be short, or empty, and still have a `next`: each reply's search is bounded."""
+    """A page can be short, or empty, and still have a `next`: each reply's search is bounded.
 
-    total: int
+    `total` is known between annotators only.
+    """
+
+    total: int | None
     cases: list[QuotedCase]
     next: CasePlace | None
+
+
+class _Found(NamedTuple):
+    span: Span
+    authors: Authors
+    layers: tuple[Layer, Layer]
+    case: Case
 
 
 def case_page(
     project: Project, layers: PairQuery, selection: Selection, wanted: CaseFilter, at: CasePlace
 ) -> CasePage:
     pairs = Pairs(project, layers)
-    if not pairs.are_counted:
-        raise InputError("Cases are listed between two different annotators only.")
-    slice = slices.slice_of(selection)
-    search = _Search(project, pairs, wanted, slice)
-    page = CasePage(search.total, [], None)
-    if not search.total:
+    search = _Search(project, pairs, selection, wanted)
+    page = CasePage(search.total() if pairs.are_counted else None, [], None)
+    if page.total == 0:
         return page
-    window = list(slices.measures(project, slice, start=at.start, limit=SEARCHED + 1))
+    documents, rest = (search.in_measures if pairs.are_counted else search.in_layers)(at.start)
     characters = 0
-    for pk, body in window[:SEARCHED]:
-        if not search.has_cases(body):
-            continue
+    for pk in documents:
         if len(page.cases) == CASES_A_PAGE or characters > CHUNK_CHARACTERS:
-            page.next = CasePlace(pk)
-            return page
+            return CasePage(page.total, page.cases, CasePlace(pk))
         name, text = project.documents.values_list("name", "text").get(pk=pk)
         characters += len(text)
         first = max(at.skip, 0) if pk == at.start else 0
         end = first + CASES_A_PAGE - len(page.cases)
-        found = search.cases_in(pk, text)
-        for (a, b), both, case in found[first:end]:
+        found = sorted(search.cases_in(pk, text), key=lambda one: one.span)
+        for span, (a, b), both, case in found[first:end]:
+            place, sides = (pk, name, *span), quotes(text, *both, case)
             names = pairs.name(a), pairs.name(b)
-            page.cases.append(
-                QuotedCase(pk, name, case.outcome.kind, *names, *quotes(text, *both, case))
-            )
+            page.cases.append(QuotedCase(*place, case.outcome.kind, *names, *sides))
         if end < len(found):
-            page.next = CasePlace(pk, end)
-            return page
-    if len(window) > SEARCHED:
-        page.next = CasePlace(window[SEARCHED][0])
-    return page
-
-
-_Found = tuple[Authors, tuple[Layer, Layer], Case]
+            return CasePage(page.total, page.cases, CasePlace(pk, end))
+    return CasePage(page.total, page.cases, None if rest is None else CasePlace(rest))
 
 
 class _Search:
-    """The slice's totals say which outcomes are wanted, and how many cases have them."""
+    """Both ways of searching give some documents with cases, and where the rest begin."""
 
     def __init__(
-        self, project: Project, pairs: Pairs, wanted: CaseFilter, slice: slices.Slice
+        self, project: Project, pairs: Pairs, selection: Selection, wanted: CaseFilter
     ) -> None:
+        self.project = project
         self.pairs = pairs
-        self.total = 0
-        self.outcomes = {}
-        for authors, totals in slices.totals_of(project, slice).items():
-            if order := pairs.oriented(authors):
-                counts = totals.counts.outcomes
-                self.outcomes[authors] = admitted = {
-                    outcome
-                    for outcome in counts
-                    if wanted.admits(outcome if order == authors else outcome.swapped())
-                }
-                self.total += sum(counts[outcome] for outcome in admitted)
+        self.selection = selection
+        self.authors = [author.pk for author in pairs.chosen] or list(annotators(project))
 
-    def has_cases(self, measure: bytes) -> bool:
-        return any(
-            not self.outcomes[authors].isdisjoint(counts.outcomes)
-            for authors, (counts, _) in slices.decode_measure(measure).pairs.items()
-            if authors in self.outcomes
+        @cache
+        def admits(authors: Authors, outcome: Outcome) -> bool:
+            order = pairs.oriented(authors)
+            return bool(order) and wanted.admits(outcome if order == authors else outcome.swapped())
+
+        self.admits = admits
+
+    def total(self) -> int:
+        totals = slices.totals_of(self.project, slices.slice_of(self.selection))
+        return sum(self._admitted(authors, pair.counts) for authors, pair in totals.items())
+
+    def in_measures(self, start: int) -> tuple[Iterable[int], int | None]:
+        slice = slices.slice_of(self.selection)
+        window = list(slices.measures(self.project, slice, start=start, limit=SEARCHED + 1))
+        documents = (
+            pk
+            for pk, body in window[:SEARCHED]
+            if any(
+                self._admitted(authors, counts)
+                for authors, (counts, _) in slices.decode_measure(body).pairs.items()
+            )
         )
+        return documents, window[-1][0] if len(window) > SEARCHED else None
 
-    def cases_in(self, document: int, text: str) -> list[_Found]:
-        """In the order of the text."""
-        people = {author for authors in self.outcomes for author in authors}
-        layers = submitted_on([document], people)[document]
-        placed = [
-            case
-            for authors in combinations(sorted(layers), 2)
-            if self.outcomes.get(authors)
-            for case in self._between(authors, layers, text)
-        ]
-        return [found for _, found in sorted(placed, key=lambda case: case[0])]
+    def in_layers(self, start: int) -> tuple[Iterable[int], int | None]:
+        chunk = next(chunks(self.project, after=start - 1), {})
+        layers = submitted_on(chunk.keys(), self.authors)
+        a, b = self.authors
+        documents = []
+        for pk, document in chunk.items():
+            if len(layers[pk]) == 2 and self.selection.holds(document.meta):
+                # One that is too dense to compare is in no number, and so has no cases.
+                with suppress(InputError):
+                    if self._admitted((a, b), compare(document.text, layers[pk][a], layers[pk][b])):
+                        documents.append(pk)
+        return documents, max(chunk) + 1 if chunk else None
 
-    def _between(
-        self, authors: Authors, layers: dict[int, Layer], text: str
-    ) -> Iterator[tuple[int, _Found]]:
-        a, b = (items_of(text, layers[author]) for author in authors)
-        order = self.pairs.oriented(authors) or authors
-        both = layers[order[0]], layers[order[1]]
-        for case in align(a, b):
-            if case.outcome in self.outcomes[authors]:
-                shown = case if order == authors else Case(case.b, case.a, case.outcome.swapped())
-                yield start_of(case, a, b), (order, both, shown)
+    def cases_in(self, document: int, text: str) -> Iterator[_Found]:
+        layers = submitted_on([document], self.authors)[document]
+        items = {author: items_of(text, layer) for author, layer in layers.items()}
+        for authors in combinations(sorted(layers), 2):
+            if order := self.pairs.oriented(authors):
+                a, b = order
+                for case in align(items[a], items[b]):
+                    if self.admits(order, case.outcome):
+                        span = span_of(case, items[a], items[b])
+                        yield _Found(span, order, (layers[a], layers[b]), case)
+
+    def _admitted(self, authors: Authors, counts: Counts) -> int:
+        return sum([n for outcome, n in counts.outcomes.items() if self.admits(authors, outcome)])

@@ -864,9 +864,11 @@ export interface components {
         /**
          * CasePage
          * @description A page can be short, or empty, and still have a `next`: each reply's search is bounded.
+         *
+         *     `total` is known between annotators only.
          */
         CasePage: {
-            total: number;
+            total: number | null;
             cases: components["schemas"]["QuotedCase"][];
             next: components["schemas"]["CasePlace"] | null;
         };
@@ -1564,6 +1566,8 @@ export interface components {
         QuotedCase: {
             document: number;
             name: string;
+            start: number;
+            end: number;
             /** @enum {unknown} */
             kind: "entities" | "relations";
             a_name: string;

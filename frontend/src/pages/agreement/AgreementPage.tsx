@@ -35,15 +35,22 @@ const VIEWS = [
 export function AgreementPage({ project }: { project: Project }) {
   const status = useQuery(statusQuery(project.id));
   const authors = useQuery(authorsQuery(project.id)).data ?? [];
+  const { scope } = useAddress();
+  // Gold and models have no running totals. They are compared when asked for, not at each submit.
+  const live = !authors.some(
+    ({ name, kind }) => kind !== "annotator" && [scope.a, scope.b].includes(name),
+  );
   const fields = useQuery(fieldsQuery(project.id)).data ?? [];
   return (
     <Page
       title="Agreement"
       intro="How far annotators marked the same things. An F1 of 1 is full agreement, and 0 is none. Choose any number to see the cases behind it."
-      actions={<ScopePicker authors={authors} fields={fields} />}
+      actions={<ScopePicker project={project} authors={authors} fields={fields} />}
     >
       <Loaded query={status}>
-        {(status) => <Current project={project} fields={fields} {...status} />}
+        {(status) => (
+          <Current project={project} fields={fields} {...(live ? status : { revision: "" })} />
+        )}
       </Loaded>
     </Page>
   );
@@ -52,11 +59,14 @@ export function AgreementPage({ project }: { project: Project }) {
 interface Props {
   project: Project;
   fields: FieldValues[];
-  pending: number;
+  /** Absent where the layers are compared afresh. */
+  pending?: number;
   revision: string;
 }
 
-function pendingWords(pending: number): string {
+function pendingWords(pending?: number): string {
+  if (pending === undefined) return "Compared when this view was opened";
+  if (pending === 0) return "Up to date: no documents pending";
   if (pending >= MAX_PENDING) return `${count(pending)} or more documents pending`;
   return `${counted(pending, "document")} pending`;
 }
@@ -72,11 +82,11 @@ function Current(props: Props) {
             <Dashboard {...props} agreement={agreement} />
           ) : (
             <>
-              {props.pending > 0 && <Notice>{pendingWords(props.pending)}.</Notice>}
+              {!!props.pending && <Notice>{pendingWords(props.pending)}.</Notice>}
               <Card>
                 <Empty icon={<AgreementIcon size={22} />} title="No shared documents">
                   {scope.a || scope.field
-                    ? "These annotators have not both submitted any of these documents."
+                    ? "None of these documents has been submitted in both layers."
                     : "Scores appear once two annotators have submitted the same document. Work done elsewhere counts too: import each annotator’s files under their name."}
                 </Empty>
               </Card>
@@ -115,7 +125,7 @@ function Dashboard({ agreement, pending, ...props }: Props & { agreement: Agreem
           value={view}
           onChange={(view) => change({ view })}
         />
-        <p role="status">{pending ? pendingWords(pending) : "Up to date: no documents pending"}</p>
+        <p role="status">{pendingWords(pending)}</p>
       </div>
       {view === "summary" && <Overall agreement={agreement} scores={scores} />}
       {view === "classes" && <ClassScores project={props.project} kinds={KINDS} {...scores} />}

@@ -71,12 +71,14 @@ function CaseList({ project, cases }: Pick<Props, "project" | "cases">) {
   const query = useInfiniteQuery(casesQuery(project.id, cases));
   const [first, setFirst] = useState(0);
   const list = useRef<HTMLOListElement>(null);
-  const total = query.data?.pages[0]?.total ?? 0;
   const found = query.data?.pages.flatMap((page) => page.cases) ?? [];
   const shown = found.slice(first, first + PAGE_SIZE);
+  const total = query.hasNextPage ? query.data?.pages[0]?.total : found.length;
+  const last = Math.min(first + PAGE_SIZE, total ?? Infinity);
 
-  // Each reply searches only so many documents, so a page of rare cases can take several.
-  const short = query.hasNextPage && found.length < Math.min(first + PAGE_SIZE, total);
+  // Each reply searches only so many documents, so a page of rare cases can take several. Where
+  // the total is unknown, one case beyond the page shows that there is another page.
+  const short = query.hasNextPage && found.length < last + (total == null ? 1 : 0);
   const { fetchNextPage, isFetching, error, data } = query;
   useEffect(() => {
     if (short && !isFetching && !error) void fetchNextPage();
@@ -90,6 +92,7 @@ function CaseList({ project, cases }: Pick<Props, "project" | "cases">) {
   if (error) return <ErrorState error={error} onRetry={() => void query.refetch()} />;
   if (!data) return <Loading />;
   if (total === 0) return <Empty title="No such cases" />;
+  const isPaged = (total ?? found.length) > PAGE_SIZE;
   return (
     <>
       <ol ref={list} className={styles.cases} aria-label="Cases">
@@ -104,14 +107,13 @@ function CaseList({ project, cases }: Pick<Props, "project" | "cases">) {
       </ol>
       <nav className={styles.about} aria-label="Pages">
         <p role="status">
-          {total > PAGE_SIZE &&
-            `${count(first + 1)}–${count(Math.min(first + PAGE_SIZE, total))} of `}
-          {counted(total, "case")}
+          {isPaged && `${count(first + 1)}–${count(last)} of `}
+          {total == null ? `at least ${counted(found.length, "case")}` : counted(total, "case")}
         </p>
-        {total > PAGE_SIZE && (
+        {isPaged && (
           <Turn
             onPrevious={first > 0 && (() => turn(-1))}
-            onNext={first + PAGE_SIZE < total && (() => turn(1))}
+            onNext={!short && last !== total && (() => turn(1))}
           />
         )}
       </nav>
@@ -124,7 +126,9 @@ function Case({ project, found }: { project: Project; found: QuotedCase }) {
   return (
     <li>
       <div className={styles.heading}>
-        <Link href={pathOf(project, "review", found.document)}>{found.name}</Link>
+        <Link href={`${pathOf(project, "review", found.document)}?at=${found.start}-${found.end}`}>
+          {found.name}
+        </Link>
         <Badge tone={cause ? "warning" : "success"}>
           {cause ? capitalised(wordsOf({ kind: found.kind, cause }).name) : "Agreed"}
         </Badge>

@@ -1,67 +1,74 @@
-import type { Author, FieldValues } from "../../api/types";
+import type { Author, FieldValues, Project } from "../../api/types";
 import { Select } from "../../ui/Field";
+import { SelectionPicker } from "../SelectionPicker";
 import styles from "./AgreementPage.module.css";
-import { useAddress } from "./queries";
+import { type Scope, useAddress } from "./queries";
 
-type Choice = [string | null | undefined, string | null | undefined];
+const keyOf = ({ a, b }: Scope) => JSON.stringify([a, b]);
 
-const ALL: Choice = [null, null];
+interface Props {
+  project: Project;
+  authors: Author[];
+  fields: FieldValues[];
+}
 
-/** Which annotators and which documents the page is about. */
-export function ScopePicker({ authors, fields }: { authors: Author[]; fields: FieldValues[] }) {
+/** Which layers and which documents the page is about. */
+export function ScopePicker({ project, authors, fields }: Props) {
   const { scope, change } = useAddress();
-  const names = authors.filter(({ kind }) => kind === "annotator").map(({ name }) => name);
-  const pairs = names.flatMap((a, index) => names.slice(index + 1).map((b): Choice => [a, b]));
-  // A field with too many values to list is reached through its table.
-  const selections = fields
-    .filter(({ values, more }) => values.length > 1 && !more)
-    .flatMap(({ name, values }) => values.map((value): Choice => [name, value]));
   return (
     <>
-      <Picker
-        label="Annotators"
-        all="All annotators"
-        joint=" and "
-        choices={pairs.length > 1 ? pairs : []}
-        chosen={[scope.a, scope.b]}
-        onChange={([a, b]) => change({ a, b })}
-      />
-      <Picker
-        label="Documents"
-        all="All documents"
-        joint=": "
-        choices={selections}
-        chosen={[scope.field, scope.value]}
-        onChange={([field, value]) => change({ field, value })}
-      />
+      <PairPicker authors={authors} />
+      {(scope.field || fields.length > 0) && (
+        <SelectionPicker
+          project={project}
+          label="Documents"
+          value={scope}
+          onChange={({ field, value }) => change({ field, value })}
+        />
+      )}
     </>
   );
 }
 
-interface PickerProps {
-  label: string;
-  all: string;
-  joint: string;
-  choices: Choice[];
-  chosen: Choice;
-  onChange: (choice: Choice) => void;
-}
+function PairPicker({ authors }: Pick<Props, "authors">) {
+  const { scope, change } = useAddress();
+  const [people, gold, models] = ["annotator", "gold", "model"].map((wanted) =>
+    authors.filter(({ kind }) => kind === wanted).map(({ name }) => name),
+  ) as [string[], string[], string[]];
+  const withLater = (firsts: string[], rest: string[]): Scope[] =>
+    firsts.flatMap((a, index) => [...firsts.slice(index + 1), ...rest].map((b) => ({ a, b })));
+  const groups = {
+    "Two annotators": withLater(people, []),
+    "With gold or a model": withLater([...gold, ...models], people),
+  };
+  const pairs = Object.values(groups).flat();
+  if (!scope.a && pairs.length === (people.length === 2 ? 1 : 0)) return null;
 
-function Picker({ label, all, joint, choices, chosen, onChange }: PickerProps) {
-  const options = new Map([ALL, ...choices, chosen].map((one) => [JSON.stringify(one), one]));
-  if (options.size === 1) return null;
+  const option = (pair: Scope) => (
+    <option key={keyOf(pair)} value={keyOf(pair)}>
+      {pair.a} and {pair.b}
+    </option>
+  );
   return (
     <Select
-      aria-label={label}
+      aria-label="Annotators"
       className={styles.picker}
-      value={JSON.stringify(chosen)}
-      onChange={(event) => onChange(options.get(event.target.value)!)}
+      value={keyOf(scope)}
+      onChange={(event) => {
+        const pair = pairs.find((pair) => keyOf(pair) === event.target.value);
+        change({ a: pair?.a, b: pair?.b });
+      }}
     >
-      {[...options].map(([key, choice]) => (
-        <option key={key} value={key}>
-          {choice.some(Boolean) ? choice.join(joint) : all}
-        </option>
-      ))}
+      <option value={keyOf({})}>All annotators</option>
+      {scope.a && !pairs.map(keyOf).includes(keyOf(scope)) && option(scope)}
+      {Object.entries(groups).map(
+        ([label, pairs]) =>
+          pairs.length > 0 && (
+            <optgroup key={label} label={label}>
+              {pairs.map(option)}
+            </optgroup>
+          ),
+      )}
     </Select>
   );
 }
