@@ -1,35 +1,37 @@
 """Several annotators' layers made into one gold layer.
 
-`propose` compares the layers and applies the rules. What no rule may decide becomes a question,
-`decide` records a person's answer, and `settle` lays the answers over the proposal.
+Gold is a function of the layers, the rules and a log of people's steps: `adjudicate`. Whatever a
+person does, from one key to a free edit, becomes decisions in that log, and undoing is leaving a
+step out.
 """
 
-from annotator.adjudication.decisions import decide, settle
+from annotator.adjudication.decisions import Decision, Step
+from annotator.adjudication.describing import differences, provenance
+from annotator.adjudication.differences import Difference, Settings
+from annotator.adjudication.editing import edit
+from annotator.adjudication.fates import Fate, tally
 from annotator.adjudication.frequencies import Frequencies, count_frequencies
-from annotator.adjudication.proposal import propose
-from annotator.adjudication.records import (
-    Decision,
-    Fate,
-    Option,
-    Outcome,
-    Proposal,
-    Question,
-    tally,
-)
-from annotator.adjudication.rules import RULES
+from annotator.adjudication.options import accept_all, decide
+from annotator.adjudication.outcome import Outcome, adjudicate
+from annotator.adjudication.rules import RULES, SWITCHABLE, Rulebook
 
 __all__ = [
     "RULES",
+    "SWITCHABLE",
     "Decision",
+    "Difference",
     "Fate",
     "Frequencies",
-    "Option",
     "Outcome",
-    "Proposal",
-    "Question",
+    "Rulebook",
+    "Settings",
+    "Step",
+    "accept_all",
+    "adjudicate",
     "count_frequencies",
     "decide",
-    "propose",
-    "settle",
+    "differences",
+    "edit",
+    "provenance",
     "tally",
 ]

@@ -94,7 +94,7 @@ def _pair(near: _Near, homes: Homes, merged: set[str], annotator: str) -> None:
                 candidates.append(pair)
     keys = [mark.key for mark in marks]
     for pair in best_matching(candidates, keys, keys):
-        move(homes[marks[pair.b]], homes[marks[pair.a]], homes)
+        _move(homes[marks[pair.b]], homes[marks[pair.a]], homes)
 
 
 def _join_pieces(near: _Near, homes: Homes, links: list[Link]) -> None:
@@ -127,11 +127,11 @@ def _join_pieces(near: _Near, homes: Homes, links: list[Link]) -> None:
         and split(piece.marks, whole.longest, near[whole.longest], around[piece], linked[piece])
     ]
     for piece, whole in joins:
-        move(piece, whole, homes)
+        _move(piece, whole, homes)
         whole.rulings = (Ruling("split"),)
 
 
-def move(cluster: Cluster, into: Cluster, homes: Homes) -> None:
+def _move(cluster: Cluster, into: Cluster, homes: Homes) -> None:
     into.marks += cluster.marks
     into.longest = longest_span([into.longest, cluster.longest])
     into.annotators |= cluster.annotators

@@ -1,104 +1,107 @@
-"""People's answers: recording one, finding those that still stand, and applying them."""
+"""The log of what people did. It is stored as JSON, and outlives any run of the rules.
 
+Each decision says: for these items of the annotators, gold holds exactly this. It names items by
+their content, so it stands until they change. Of several on one case, the last counts.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterable
 
-from msgspec import structs
+from msgspec import Struct
 
-from annotator.adjudication.draft import Draft
-from annotator.adjudication.identity import SourceItem, items_by_fingerprint
-from annotator.adjudication.records import Decision, Dispute, Outcome, Proposal, Question
-from annotator.errors import InputError
+from annotator.adjudication.differences import Kind
+from annotator.layer import Concept
+from annotator.spans import Span
 
-_Index = dict[str, list[SourceItem]]
+NEEDED = "needed"
+"""The option of a decision that only holds in place what another decision rests on."""
 
+EDIT = "edit"
 
-def decide(
-    proposal: Proposal, question_id: str, option_id: str, earlier: Iterable[Decision] = ()
-) -> Decision:
-    """A person's answer to a question.
-
-    With the `earlier` decisions, an answer can be changed even though the rules no longer ask.
-    """
-    disputes = [*proposal.disputes, *[decision.dispute for decision in earlier]]
-    matching = [dispute for dispute in disputes if dispute.question.id == question_id]
-    if not matching:
-        raise InputError(
-            f"this document has no question {question_id!r}; an annotator may have changed it, "
-            "so load it again"
-        )
-    for dispute in matching:
-        if option_id in dispute.effects:
-            return Decision(question_id, option_id, dispute)
-    raise InputError(
-        f"question {question_id!r} has no option {option_id!r}; "
-        f"choose one of {', '.join(matching[0].effects)}"
-    )
+End = tuple[str, ...]
+"""Names of a gold entity. The first that gold knows counts."""
 
 
-def settle(text: str, proposal: Proposal, decisions: Iterable[Decision]) -> Outcome:
-    """Gold after the decisions. Of several answers to one question, the last counts."""
-    latest = {decision.question: decision for decision in decisions}
-    if not latest:
-        questions = proposal.questions
-        return Outcome(
-            proposal.gold, questions, {}, len(questions), proposal.fates, proposal.opposites
-        )
+class Details(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What a person wrote in place of the annotators' pooled details."""
 
-    index = items_by_fingerprint(text, proposal.layers)
-    standing, decided = _standing(latest.values(), index)
-    draft = Draft(text, proposal)
-    # Relations come first, since an attribute may belong to a relation that a person chose.
-    for decision in sorted(standing, key=lambda d: (d.dispute.attribute is not None, d.question)):
-        draft.apply(decision, _items(decision.dispute, index))
-
-    shown = {decision.question: _as_shown(decision, draft, index) for decision in standing}
-    answers = {decision.question: decision.option for decision in standing}
-    listed = []
-    for dispute in proposal.disputes:
-        question, items = dispute.question, _items(dispute, index)
-        if question.id in answers:
-            earlier = shown.pop(question.id)
-            listed.append(question if answers[question.id] in dispute.effects else earlier)
-        elif not _claims(dispute) <= decided and not (dispute.attribute and draft.dropped(items)):
-            draft.keep_open(items)
-            listed.append(question)
-    listed += shown.values()
-
-    gold = draft.gold()
-    by_rule = {relation.id for relation in gold.relations if relation.origin == "rule"}
-    opposites = tuple([id for id in proposal.opposites if id in by_rule])
-    return Outcome(
-        gold, tuple(listed), answers, len(listed) - len(answers), draft.all_fates(), opposites
-    )
+    concepts: tuple[Concept, ...] | None = None
+    notes: tuple[str, ...] | None = None
+    flagged: bool | None = None
 
 
-def _items(dispute: Dispute, index: _Index) -> list[SourceItem]:
-    return [item for fingerprint in sorted(dispute.sources) for item in index[fingerprint]]
+class ChosenEntity(Struct, frozen=True, omit_defaults=True, gc=False):
+    names: tuple[str, ...]
+    """Its id first. The marks with these ids go into it, and bring their relations."""
+    label: str
+    spans: tuple[Span, ...]
+    details: Details | None = None
 
 
-def _claims(dispute: Dispute) -> set[tuple[str | None, str]]:
-    return {(dispute.attribute, fingerprint) for fingerprint in dispute.sources}
+class ChosenRelation(Struct, frozen=True, omit_defaults=True, gc=False):
+    label: str
+    source: End
+    target: End
+    stands_for: str = ""
+    """The id of the annotators' link that goes into it."""
+    id: str = ""
+    """Set by an edit, after which the id cannot be told from the content."""
+    details: Details | None = None
 
 
-def _standing(
-    decisions: Iterable[Decision], index: _Index
-) -> tuple[list[Decision], set[tuple[str | None, str]]]:
-    """The decisions whose items are unedited, and what they decide.
+class Decision(Struct, frozen=True, omit_defaults=True):
+    """Without `sources`, it is about an item that a person added."""
 
-    A question that gains an item is asked again, and the answer to that replaces the earlier one.
-    """
-    standing = []
-    decided: set[tuple[str | None, str]] = set()
-    for decision in sorted(decisions, key=lambda d: (-len(d.dispute.sources), d.question)):
-        sources, claims = decision.dispute.sources, _claims(decision.dispute)
-        unedited = all(len(index[fingerprint]) >= count for fingerprint, count in sources.items())
-        if unedited and decided.isdisjoint(claims):
-            standing.append(decision)
-            decided |= claims
-    return standing, decided
+    case: str
+    sources: tuple[str, ...]
+    option: str
+    title: str
+    kinds: tuple[Kind, ...] = ()
+    entities: tuple[ChosenEntity, ...] = ()
+    relations: tuple[ChosenRelation, ...] = ()
+    attribute: str | None = None
+    value: str | bool | None = None
 
 
-def _as_shown(decision: Decision, draft: Draft, index: _Index) -> Question:
-    """The question as the person saw it, pointing at the entities that gold has now."""
-    entities = draft.entities_of(_items(decision.dispute, index)[0])
-    return structs.replace(decision.dispute.question, entities=entities)
+class Step(Struct, frozen=True):
+    """What one action decided, and one undo takes back."""
+
+    id: str
+    decisions: tuple[Decision, ...]
+
+
+class Entry(Struct, frozen=True):
+    order: int
+    step: str
+    decision: Decision
+
+
+class Log:
+    """The steps, arranged for finding the decision on a case."""
+
+    def __init__(self, steps: Iterable[Step]) -> None:
+        self.latest: dict[str, Entry] = {}
+        self.attributes: dict[str, defaultdict[str, list[Entry]]] = {}
+        self.decided: set[str] = set()
+        made = [(step.id, decision) for step in steps for decision in step.decisions]
+        for order, (step, decision) in enumerate(made):
+            entry = Entry(order, step, decision)
+            if decision.attribute is not None:
+                by_source = self.attributes.setdefault(decision.attribute, defaultdict(list))
+                by_source[decision.sources[0]].append(entry)
+                continue
+            self.latest[decision.case] = entry
+            if decision.option != NEEDED:
+                self.decided.update(decision.sources)
+        self.added = [entry for entry in self.latest.values() if not entry.decision.sources]
+
+    def on_attribute(self, name: str, sources: tuple[str, ...]) -> Entry | None:
+        """A gold item may have gained sources since, as when two entities become one."""
+        by_source, present = self.attributes[name], set(sources)
+        standing = [
+            entry
+            for source in sources
+            for entry in by_source.get(source, ())
+            if present.issuperset(entry.decision.sources)
+        ]
+        return max(standing, key=lambda entry: entry.order, default=None)

@@ -1,19 +1,79 @@
 """The attributes rule: what merged items carry is pooled, in a way that ignores their order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import TypeVar
+from typing import Any
 
 from msgspec import structs
 
+from annotator.adjudication.cases import AttributeCase, attribute_sources
+from annotator.adjudication.decisions import Log
+from annotator.adjudication.differences import Settings
+from annotator.adjudication.draft import Draft, Node
 from annotator.adjudication.identity import SourceItem
-from annotator.layer import Attributes, Concept, Entity, Relation
+from annotator.adjudication.rules import Ruling
+from annotator.layer import Concept, Entity, Layer, Relation
 
-Item = TypeVar("Item", Entity, Relation)
+ATTRIBUTES = Ruling("attributes")
 
 
-def carry_details(items: Iterable[SourceItem]) -> bool:
-    """Whether any of the items has more than a label and a place."""
+def write_gold(draft: Draft, log: Log, settings: Settings) -> tuple[Layer, list[AttributeCase]]:
+    """The draft as a layer, and a case for each attribute of each item."""
+    cases: list[AttributeCase] = []
+
+    def fields(node: Node) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        if _carry_details(node.items):
+            node.pooled, found = True, _pooled([item for _, item in node.items])
+        if node.pooled or log.attributes:
+            own = list(_attribute_cases(node, log, settings))
+            found["attributes"] = {c.name: c.value for c in own if c.value is not None}
+            cases.extend(own)
+        if node.details is not None:
+            found |= {k: v for k, v in structs.asdict(node.details).items() if v is not None}
+        found["origin"] = "person" if node.entry else "rule"
+        return found
+
+    entities = [Entity(n.id, n.label, n.spans, **fields(n)) for n in draft.entities.values()]
+    relations = [
+        Relation(n.id, n.label, n.source.id, n.target.id, **fields(n))
+        for n in draft.relations.values()
+    ]
+    return Layer(tuple(entities), tuple(relations)), cases
+
+
+def _attribute_cases(node: Node, log: Log, settings: Settings) -> Iterator[AttributeCase]:
+    values: dict[str, set[str | bool]] = {name: set() for name in log.attributes}
+    givers: dict[str, set[str]] = {}
+    for annotator, item in node.items:
+        for name, value in item.attributes.items():
+            values.setdefault(name, set()).add(value)
+            givers.setdefault(name, set()).add(annotator)
+    annotators = len({annotator for annotator, _ in node.items})
+    for name in sorted(values):
+        case = AttributeCase(node=node, name=name, values=sorted(values[name], key=repr))
+        if len(case.values) > 1:
+            case.kinds, case.state = ("attribute",), "open"
+            case.rulings = (Ruling("attributes", f"{len(case.values)} values for {name}"),)
+        elif case.values and len(givers[name]) < annotators:
+            case.kinds = ("attribute",)
+            case.rulings = (
+                Ruling("attributes", f"{len(givers[name])} of {annotators} set {name}"),
+            )
+            case.state = "open" if "attributes" in settings.off else "ruled"
+        if name in log.attributes:
+            case.entry = log.on_attribute(name, attribute_sources(node, name))
+        if case.entry:
+            case.state, case.value = "decided", case.entry.decision.value
+            node.shaped(case.entry)
+        elif not case.values:
+            continue
+        elif case.state == "ruled":
+            case.value = case.values[0]
+        yield case
+
+
+def _carry_details(items: Iterable[SourceItem]) -> bool:
     for _, item in items:
         if item.attributes or item.notes or item.flagged:
             return True
@@ -22,28 +82,14 @@ def carry_details(items: Iterable[SourceItem]) -> bool:
     return False
 
 
-def with_details(gold: Item, items: Sequence[Item]) -> Item:
-    """`gold` with the union of the items' details, less any attribute that has several values."""
-    attributes: Attributes = {
-        name: values[0] for name, values in attribute_values(items).items() if len(values) == 1
+def _pooled(items: list[Entity | Relation]) -> dict[str, Any]:
+    pooled: dict[str, Any] = {
+        "notes": _pooled_notes({item.notes for item in items}),
+        "flagged": any(item.flagged for item in items),
     }
-    concepts = {item.concepts for item in items if isinstance(item, Entity)}
-    if concepts:
-        gold = structs.replace(gold, concepts=_pooled_concepts(concepts))
-    return structs.replace(
-        gold,
-        attributes=attributes,
-        notes=_pooled_notes({item.notes for item in items}),
-        flagged=any(item.flagged for item in items),
-    )
-
-
-def attribute_values(items: Iterable[Entity | Relation]) -> dict[str, list[str | bool]]:
-    values: dict[str, set[str | bool]] = {}
-    for item in items:
-        for name, value in item.attributes.items():
-            values.setdefault(name, set()).add(value)
-    return {name: sorted(values[name], key=repr) for name in sorted(values)}
+    if concepts := {item.concepts for item in items if isinstance(item, Entity)}:
+        pooled["concepts"] = _pooled_concepts(concepts)
+    return pooled
 
 
 def _pooled_notes(lists: set[tuple[str, ...]]) -> tuple[str, ...]:

@@ -3,36 +3,32 @@
 from collections import defaultdict
 
 from annotator.adjudication import rules
-from annotator.adjudication.clusters import Cluster, Homes, move
+from annotator.adjudication.clusters import Cluster, Homes
 from annotator.adjudication.frequencies import Frequencies
-from annotator.adjudication.identity import EntityKey
 from annotator.adjudication.marks import Link
-from annotator.adjudication.rules import DUPLICATE, PAIR, Ruling
+from annotator.adjudication.rules import DUPLICATE, PAIR, Rulebook, Ruling
 from annotator.schema import Schema
 
 _ONE_SIDED = Ruling("one-sided entity")
 _ALL_INVALID = Ruling("one-sided entity", "all its relations are invalid")
 
 
-def judge_entities(
-    homes: Homes, links: list[Link], schema: Schema, frequencies: Frequencies, min_votes: int
-) -> list[Cluster]:
+def judge_entities(homes: Homes, links: list[Link], book: Rulebook) -> list[Cluster]:
     """The clusters in the order of the text, each with its label and its rulings."""
     clusters = list(dict.fromkeys(homes.values()))
     if len(clusters) < len(homes):
         for cluster in clusters:
             if len(cluster.marks) > 1:
                 _explain_span(cluster)
-                _choose_label(cluster, schema, frequencies)
-        _keep_other(homes, links, schema)
-        clusters = _unite_identical(clusters, homes)
+                _choose_label(cluster, book.schema, book.frequencies)
+        _keep_other(homes, links, book.schema)
 
     relations: defaultdict[Cluster, list[Link]] = defaultdict(list)
     for link in links:
         relations[homes[link.source]].append(link)
         relations[homes[link.target]].append(link)
     for cluster in clusters:
-        _keep_or_drop(cluster, relations[cluster], min_votes)
+        _keep_or_drop(cluster, relations[cluster], book.settings.min_votes)
     return clusters
 
 
@@ -79,17 +75,6 @@ def _keep_other(homes: Homes, links: list[Link], schema: Schema) -> None:
         about_span = [r for r in cluster.rulings if r.rule in ("split", "longest span")]
         cluster.rulings = (*about_span, Ruling("keep other", reason))
         cluster.label = wildcard
-
-
-def _unite_identical(clusters: list[Cluster], homes: Homes) -> list[Cluster]:
-    """Two clusters can end with the same span and label, and gold holds no duplicate."""
-    distinct: dict[EntityKey, Cluster] = {}
-    for cluster in clusters:
-        first = distinct.setdefault((cluster.longest.extent, cluster.label), cluster)
-        if first is not cluster:
-            move(cluster, first, homes)
-            first.rulings = tuple(dict.fromkeys([*first.rulings, *cluster.rulings, DUPLICATE]))
-    return [distinct[key] for key in sorted(distinct)]
 
 
 def _keep_or_drop(cluster: Cluster, links: list[Link], min_votes: int) -> None:

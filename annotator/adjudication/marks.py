@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from annotator.adjudication.identity import EntityKey
+from annotator.adjudication.identity import EntityKey, entity_id, relation_id
 from annotator.errors import InputError
 from annotator.layer import Entity, Layer, Relation
 from annotator.schema import Schema
@@ -14,6 +14,7 @@ from annotator.spans import Extent, Span, extent, size
 class Mark(Struct, eq=False, gc=False):
     """A label on an extent, with every annotator's entities that say just that."""
 
+    id: str
     extent: Extent
     label: str
     size: int
@@ -43,6 +44,15 @@ class Link(Struct, eq=False, gc=False):
     target: Mark
     valid_for_author: bool
 
+    @property
+    def label(self) -> str:
+        return self.relation.label
+
+    @property
+    def id(self) -> str:
+        """The same for every annotator who drew this relation between these marks."""
+        return relation_id(self.source.id, self.relation.label, self.target.id)
+
 
 def read_layers(
     text: str, layers: Mapping[str, Layer], schema: Schema
@@ -60,7 +70,7 @@ def read_layers(
                         f"{annotator} used the entity label {entity.label!r}, which the schema "
                         "lacks; add it to the schema or relabel those entities"
                     )
-                mark = marks[key] = Mark(key[0], key[1], size(key[0]), set(), [])
+                mark = marks[key] = Mark(entity_id(key), *key, size(key[0]), set(), [])
             mark.annotators.add(annotator)
             mark.entities.append((annotator, entity))
             by_id[entity.id] = mark

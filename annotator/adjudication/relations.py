@@ -6,46 +6,39 @@ from typing import Literal
 from msgspec import Struct
 
 from annotator.adjudication import rules
-from annotator.adjudication.clusters import Cluster
 from annotator.adjudication.frequencies import Frequencies
 from annotator.adjudication.marks import Link
-from annotator.adjudication.rules import PAIR, Ruling, Votes
+from annotator.adjudication.rules import PAIR, Rulebook, Ruling, Votes
 from annotator.schema import Schema
 
 _ONE_SIDED = Ruling("one-sided relation")
 
 
-class Verdict(Struct, frozen=True):
-    action: Literal["keep", "drop", "ask"]
+class Verdict(Struct, frozen=True, gc=False):
+    """A relation must `wait` while one of its ends is a question."""
+
+    action: Literal["keep", "drop", "ask", "wait"]
     ruling: Ruling
-    rivals: tuple[str, ...] = ()
-    """The valid labels that this one beat."""
     beat_opposite: bool = False
 
 
-def judge_pair(
-    links: list[Link],
-    source: Cluster,
-    target: Cluster,
-    schema: Schema,
-    frequencies: Frequencies,
-    min_votes: int,
-) -> dict[str, Verdict]:
-    """A verdict for each label that anyone put on the pair."""
+def judge_pair(links: list[Link], source: str, target: str, book: Rulebook) -> dict[str, Verdict]:
+    """A verdict for each label that anyone put on a pair with these entity labels."""
+    schema, frequencies, min_votes = book.schema, book.frequencies, book.settings.min_votes
     votes: dict[str, set[str]] = {}
     for link in links:
         votes.setdefault(link.relation.label, set()).add(link.annotator)
     annotators = len({link.annotator for link in links})
-    if ruling := _against_pair(source, target) or rules.minimum_votes(annotators, min_votes):
+    if ruling := rules.minimum_votes(annotators, min_votes):
         return dict.fromkeys(votes, Verdict("drop", ruling))
 
-    valid = rules.valid_relation(votes, source.label, target.label, schema)
+    valid = rules.valid_relation(votes, source, target, schema)
     side_by_side = rules.one_sided_relation(votes, annotators)
     verdicts = {}
     if len(valid) < len(votes):
         rule = "one-sided relation" if side_by_side else "valid relation"
         for label in votes.keys() - valid:
-            reason = f"{label} cannot join {source.label} to {target.label}"
+            reason = f"{label} cannot join {source} to {target}"
             verdicts[label] = Verdict("drop", Ruling(rule, reason))
         for link in rules.broken_by_merging(links, valid):
             reason = verdicts[link.relation.label].ruling.reason
@@ -60,13 +53,6 @@ def judge_pair(
     elif valid:
         verdicts[valid[0]] = Verdict("keep", Ruling("valid relation") if verdicts else PAIR)
     return verdicts
-
-
-def _against_pair(source: Cluster, target: Cluster) -> Ruling | None:
-    for name, end in ("source", source), ("target", target):
-        if end.dropped:
-            return Ruling(end.rulings[0].rule, f"its {name} was dropped")
-    return Ruling("self-loop") if source is target else None
 
 
 def _keep_each(
@@ -94,9 +80,9 @@ def _choose_one(
         counts = frequencies.relations
         winner, reason = rules.frequent_label(leaders, counts, schema.relation_labels)
         ruling = Ruling("frequent relation", reason)
-    rivals = tuple([label for label in labels if label != winner])
+    rivals = [label for label in labels if label != winner]
     beat_opposite = any(rules.opposite_relations(winner, rival, votes, schema) for rival in rivals)
     return {
         **dict.fromkeys(rivals, Verdict("drop", ruling)),
-        winner: Verdict("keep", ruling, rivals, beat_opposite),
+        winner: Verdict("keep", ruling, beat_opposite),
     }

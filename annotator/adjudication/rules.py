@@ -5,6 +5,8 @@ from itertools import combinations
 
 from msgspec import Struct
 
+from annotator.adjudication.differences import Settings
+from annotator.adjudication.frequencies import Frequencies
 from annotator.adjudication.marks import Link, Mark
 from annotator.schema import Schema
 
@@ -28,10 +30,35 @@ RULES = {
     "minimum votes": "An item that fewer annotators marked than the project asks for is dropped.",
     "duplicate": "Items of one annotator that are or become identical are one.",
     "self-loop": "A relation from an entity to itself is dropped.",
+    "revised": "A person decides again where an annotator has changed what a person had decided.",
+    "decision": "What a person decided stands, whatever the other rules say.",
 }
+
+SWITCHABLE = (
+    "longest span",
+    "general label",
+    "frequent label",
+    "keep other",
+    "split",
+    "one-sided entity",
+    "valid relation",
+    "frequent relation",
+    "one-sided relation",
+    "attributes",
+    "votes",
+)
+"""The others only tidy up, or ask a person already."""
 
 Votes = Mapping[str, set[str]]
 """The annotators who chose each label."""
+
+
+class Rulebook(Struct, frozen=True):
+    """All that the rules weigh, other than the document."""
+
+    schema: Schema
+    frequencies: Frequencies
+    settings: Settings = Settings()
 
 
 class Ruling(Struct, frozen=True, gc=False):
@@ -41,6 +68,7 @@ class Ruling(Struct, frozen=True, gc=False):
 
 PAIR = Ruling("pair")
 DUPLICATE = Ruling("duplicate")
+REVISED = Ruling("revised", "an annotator changed this after it was decided")
 
 
 def longest_span(marks: Iterable[Mark]) -> Mark:

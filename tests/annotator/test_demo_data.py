@@ -5,13 +5,20 @@ from functools import cache
 
 import pytest
 
-from annotator.adjudication import RULES, count_frequencies, propose, tally
+from annotator.adjudication import (
+    RULES,
+    Rulebook,
+    adjudicate,
+    count_frequencies,
+    differences,
+    tally,
+)
 from annotator.agreement import Counts, compare, score
 from annotator.formats import Report, read
 from annotator.schemas import built_in
 from tests.requirements import ROOT
 
-NEVER_IN_THE_DEMO = {"votes", "minimum votes", "self-loop"}
+NEVER_IN_THE_DEMO = {"votes", "minimum votes", "self-loop", "revised", "decision"}
 NEVER_IN_N2C2 = {"general label", "keep other", "vague relation", "frequent relation"}
 
 both_projects = pytest.mark.parametrize("project", ["bear", "n2c2"])
@@ -31,25 +38,28 @@ def documents(project):
         yield alice.document.text, {"alice": alice.layer, "ben": ben.layer}
 
 
-def proposals(project):
+def outcomes(project):
     counts = count_frequencies(layer for _, pair in documents(project) for layer in pair.values())
-    return [propose(text, pair, built_in(project), counts) for text, pair in documents(project)]
+    book = Rulebook(built_in(project), counts)
+    return [adjudicate(text, pair, book) for text, pair in documents(project)]
 
 
 @pytest.mark.parametrize(("project", "beyond_reach"), [("bear", set()), ("n2c2", NEVER_IN_N2C2)])
 def test_the_differences_exercise_every_rule(project, beyond_reach):
-    used = tally(fate for proposal in proposals(project) for fate in proposal.fates)
+    used = tally(fate for outcome in outcomes(project) for fate in outcome.fates)
 
     assert used.keys() == RULES.keys() - NEVER_IN_THE_DEMO - beyond_reach
 
 
 def test_the_posts_leave_several_questions_of_each_kind_and_an_opposite_pair():
-    made = proposals("bear")
+    made = outcomes("bear")
 
-    asked = Counter(question.rule for proposal in made for question in proposal.questions)
+    asked = Counter(
+        rule for each in made for d in differences(each) if d.state == "open" for rule in d.rules
+    )
 
     assert min(asked["vague relation"], asked["broken by merging"], asked["attributes"]) >= 3
-    assert any(proposal.opposites for proposal in made)
+    assert any(outcome.opposites for outcome in made)
 
 
 @both_projects

@@ -1,6 +1,7 @@
 """Generated over the OpenAPI schema, so that a new route cannot escape."""
 
 import re
+from uuid import uuid4
 
 import pytest
 from drf_spectacular.generators import SchemaGenerator
@@ -52,7 +53,8 @@ def ids(project, manager, alice, ben, posts):
         "document": posts[0],
         "job": export["id"],
         "member": member,
-        "question": "q",
+        "step": uuid4(),
+        "sweep": project.sweeps.create(request_id=uuid4()).pk,
         "token": "t",
     }
 
@@ -119,7 +121,7 @@ def test_no_id_reaches_into_another_project(ids):
     other = create_project(name="other")
     otto = Person("otto", other)
     add_member(project=other, user=otto.user, role=Role.MANAGER)
-    bodies = {"role": "annotator", "option": "x"}
+    bodies = {"role": "annotator"}
     with_ids = [(m, path) for m, path in PROJECT_ROUTES if path.count("{") > 1]
 
     statuses = {

@@ -4,28 +4,10 @@ import zipfile
 
 import pytest
 
-from tests.webapp.cast import ANXIETY, ATIVAN, DROWSY, POST, entity, jsonl, relation
-from webapp.projects.models import Role
+from tests.webapp.cast import ANXIETY, ATIVAN, DROWSY, POST, jsonl, relation
+from tests.webapp.reviewing import SEVERE, TREATS, Desk, dispute, gold_relations, two_layers
+from webapp.review import merging
 from webapp.review.models import Run
-
-TREATS = relation("r1", "treats", "e1", "e3")
-VAGUE = relation("r1", "other", "e1", "e3")
-
-
-@pytest.fixture
-def disputed(alice, ben, adjudicator, post):
-    """Gold with one open question: `treats` against `other`."""
-    alice.submit(post, ATIVAN, ANXIETY, TREATS)
-    ben.submit(post, ATIVAN, entity("e3", "medC", "severe anxiety"), VAGUE)
-    adjudicator.job("adjudications")
-    return post
-
-
-def choose(person, document, annotator):
-    (question,) = person.get(f"documents/{document}/review")["questions"]
-    (option,) = (o for o in question["options"] if o["annotators"] == [annotator])
-    path = f"documents/{document}/decisions/{question['id']}"
-    return path, person.send("put", path, {"option": option["id"]})
 
 
 def download(person, **options):
@@ -33,8 +15,9 @@ def download(person, **options):
     return job["result"], person.send("get", f"exports/{job['id']}")
 
 
-def gold_relations(person):
-    return person.get("stats")["relations"]
+@pytest.fixture
+def disputed(alice, ben, adjudicator, post):
+    return dispute(alice, ben, adjudicator, post)
 
 
 def test_an_open_question_is_left_out_of_the_export_and_counted(adjudicator, disputed):
@@ -50,30 +33,13 @@ def test_an_open_question_is_left_out_of_the_export_and_counted(adjudicator, dis
     assert reply["Content-Disposition"] == 'attachment; filename="study-gold.jsonl"'
 
 
-def test_an_answer_goes_into_gold_and_can_be_taken_back(adjudicator, disputed):
-    path, reply = choose(adjudicator, disputed, "alice")
-    assert [answer["by"] for answer in reply.json()["answers"].values()] == ["judy"]
-    assert gold_relations(adjudicator) == {"treats": 1}
-    assert adjudicator.get("gold/documents", show="open")["documents"] == []
-
-    adjudicator.ok("delete", path)
-    assert gold_relations(adjudicator) == {}
-    assert adjudicator.get("gold")["open_questions"] == 1
-
-
-def test_one_adjudicator_does_not_overwrite_another(adjudicator, member, disputed):
-    choose(adjudicator, disputed, "alice")
-    assert choose(member("joe", Role.ADJUDICATOR), disputed, "ben")[1].status_code == 409
-    assert gold_relations(adjudicator) == {"treats": 1}
-    assert choose(adjudicator, disputed, "ben")[1].status_code == 200
-    assert gold_relations(adjudicator) == {"other": 1}
-
-
 def test_an_edit_makes_gold_stale_and_leaves_untouched_decisions(adjudicator, alice, disputed):
-    choose(adjudicator, disputed, "alice")
+    Desk(adjudicator, disputed).choose("label", "alice")
     assert adjudicator.get("gold")["stale"] == 0
     alice.submit(disputed, ATIVAN, DROWSY, ANXIETY, TREATS)
-    assert adjudicator.get(f"documents/{disputed}/review")["stale"]
+    review = adjudicator.get(f"documents/{disputed}/review")
+    assert (review["stale"], review["changed"]) == (True, ["alice"])
+    assert len(adjudicator.get("gold/documents", show="stale")["documents"]) == 1
     assert download(adjudicator, format="conll")[0]["stale"] == 1
 
     assert adjudicator.job("adjudications")["result"]["open_questions"] == 0
@@ -124,11 +90,16 @@ def test_an_import_replaces_adjudicated_gold_only_on_request(manager, disputed):
 
     manager.upload(files, replace=True)
     assert manager.get("gold")["open_questions"] == 0
-    assert manager.get(f"documents/{disputed}/review")["questions"] == []
+    desk = Desk(manager, disputed)
+    assert (desk.review["gold_imported"], desk.review["differences"]) == (True, [])
+    assert desk.send("finish").status_code == desk.send("merge").status_code == 400
+    assert manager.job("adjudications")["result"]["imported_gold"] == 1
+    assert manager.get("gold")["imported"] == 1
+    assert manager.get("stats")["entities"] == {"medC": 1}
 
 
 def test_brat_downloads_as_an_archive_that_imports_again(manager, disputed):
-    choose(manager, disputed, "alice")
+    Desk(manager, disputed).choose("label", "alice")
     archive = download(manager, format="brat")[1].getvalue()
     assert {"t1.txt", "t1.ann", "annotation.conf"} <= set(
         zipfile.ZipFile(io.BytesIO(archive)).namelist()
@@ -143,3 +114,85 @@ def test_exporting_a_missing_layer_names_those_that_exist(manager, alice, post):
     alice.submit(post)
     reply = manager.send("post", "exports", {"format": "jsonl"})
     assert "Its layers are alice. Adjudicate" in reply.json()["detail"]
+
+
+def test_labels_that_both_stacked_on_a_span_are_both_in_gold(manager):
+    stacked = [DROWSY, {**DROWSY, "id": "e9", "label": "qol"}]
+    two_layers(manager, (stacked, stacked))
+
+    assert manager.get("stats")["entities"] == {"medC": 1, "qol": 1}
+
+
+def test_relations_that_share_a_target_both_stay(manager):
+    items, causes = [ATIVAN, DROWSY, ANXIETY], relation("r2", "cause_of", "e2", "e3")
+    two_layers(manager, ([*items, TREATS, causes], [*items, TREATS]))
+
+    assert gold_relations(manager) == {"treats": 1, "cause_of": 1}
+
+
+def test_the_rules_run_on_one_round(manager):
+    for layer in "ab":
+        records = [
+            {"id": f"d{n}", "text": POST, "meta": {"round": n}, "entities": [ATIVAN]}
+            for n in (1, 2)
+        ]
+        manager.add(*records, layer=layer)
+
+    manager.job("adjudications", {"field": "round", "value": "2"})
+
+    assert [row["name"] for row in manager.get("gold/documents")["documents"]] == ["d2"]
+    assert manager.get("gold")["ready"] == 1
+    missing = manager.job("adjudications", {"field": "round", "value": "3"})
+    assert missing["error"] == "No document has '3' as its round."
+
+
+def test_a_rule_that_is_off_makes_questions_from_the_next_run_on(manager):
+    two_layers(manager, ([ANXIETY], [SEVERE]))
+
+    assert manager.ok("put", "gold/rules", {"off": ["longest span"]})["outdated"] == 1
+    assert manager.get("gold")["open_questions"] == 0
+    assert manager.job("adjudications")["result"]["rules"] == {"longest span": {"open": 2}}
+    assert (manager.get("gold")["open_questions"], manager.get("gold/rules")["outdated"]) == (1, 0)
+    assert manager.get("stats")["entities"] == {}
+
+
+@pytest.mark.parametrize("settings", [{"off": ["pair"]}, {"min_votes": 0}, {"on": []}])
+def test_settings_that_mean_nothing_are_refused(manager, settings):
+    assert manager.send("put", "gold/rules", settings).status_code == 400
+
+
+def test_three_annotators_vote_and_any_of_them_can_be_taken(manager, alice, ben, member, post):
+    alice.submit(post, ATIVAN, DROWSY)
+    ben.submit(post, DROWSY)
+    member("chen").submit(post, {**DROWSY, "label": "qol"})
+    manager.ok("put", "gold/rules", {"min_votes": 2})
+    manager.job("adjudications")
+    assert manager.get("stats")["entities"] == {"medC": 1}
+
+    Desk(manager, post).choose("label", "chen")
+    assert manager.get("stats")["entities"] == {"qol": 1}
+
+
+def test_one_stale_document_is_merged_again_from_its_page(adjudicator, alice, disputed):
+    desk = Desk(adjudicator, disputed)
+    desk.choose("label", "alice")
+    alice.submit(disputed, ATIVAN, DROWSY, ANXIETY, TREATS)
+
+    assert desk.send("merge").status_code == 200
+    assert (desk.review["stale"], len(desk.review["gold"]["entities"])) == (False, 3)
+    assert gold_relations(adjudicator) == {"treats": 1}
+
+
+def test_a_decision_made_while_the_rules_run_is_kept(adjudicator, alice, disputed, monkeypatch):
+    alice.submit(disputed, ATIVAN, DROWSY, ANXIETY, TREATS)
+    store = merging.Merge.store
+
+    def decide_first(merge, run):
+        Desk(adjudicator, disputed).choose("label", "ben")
+        store(merge, run)
+
+    monkeypatch.setattr(merging.Merge, "store", decide_first)
+    adjudicator.job("adjudications")
+
+    stats = adjudicator.get("stats")
+    assert (stats["entities"]["medC"], stats["relations"]) == (2, {"other": 1})

@@ -60,7 +60,15 @@ class StoredLayer(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "author"], name="one_layer")]
-        indexes = [models.Index(fields=["author", "state", "batch"], name="layers_for_progress")]
+        indexes = [
+            models.Index(fields=["author", "state", "batch"], name="layers_for_progress"),
+            # Finds the few adjudicated documents whose gold an import has replaced.
+            models.Index(
+                fields=["author", "document"],
+                condition=Q(imported=True, version__gt=1),
+                name="replaced_layers",
+            ),
+        ]
 
     @property
     def layer(self) -> Layer:
@@ -102,5 +110,10 @@ class Change(models.Model):
                 fields=["project", "batch", "document"],
                 condition=Q(counted=False),
                 name="changes_to_count",
-            )
+            ),
+            models.Index(
+                fields=["project", "id", "document", "batch", "adjudicated"],
+                condition=Q(adjudicated=False),
+                name="changes_to_merge",
+            ),
         ]

@@ -14,7 +14,7 @@ from webapp.jobs.models import Job
 from webapp.layers.models import GOLD, Author, AuthorKind
 from webapp.layers.queries import annotated, find_author, submitted
 from webapp.projects.models import Project
-from webapp.review.queries import gold_summary
+from webapp.review.queue import gold_summary
 
 
 class ExportOptions(Struct):

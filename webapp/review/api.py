@@ -6,7 +6,8 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.adjudication.differences import Settings
+from annotator.adjudication import Settings
+from webapp.corpus.models import StoredDocument
 from webapp.corpus.selection import Selection
 from webapp.jobs.api import JobDetail, accepted
 from webapp.jobs.models import JobKind
@@ -14,9 +15,11 @@ from webapp.jobs.services import start_job
 from webapp.projects.views import ReviewerView
 from webapp.rest.openapi import parameters
 from webapp.rest.payloads import body, query
-from webapp.review import payloads
-from webapp.review.adjudicating import AdjudicationOptions
+from webapp.review import configuring, deciding, payloads, queue, sweeping
+from webapp.review.adjudicating import AdjudicationOptions, merge_one
+from webapp.review.casefiles import Casefile
 from webapp.review.payloads import Review, ReviewConflict
+from webapp.review.reviewing import review
 
 _CHANGED = {200: Review, 409: ReviewConflict}
 
@@ -72,19 +75,19 @@ class SweepView(ReviewerView):
 class DocumentView(ReviewerView):
     """The base of the routes under one document's review."""
 
-    document: Any
+    document: StoredDocument
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self.document = self.access.project.documents.get(pk=self.kwargs.pop("document"))
 
-    def changed(self, service: Callable[..., Any], **arguments: Any) -> Response:
+    def changed(self, service: Callable[..., Casefile | None], **arguments: Any) -> Response:
         try:
-            case = service(access=self.access, document=self.document, **arguments)
+            file = service(access=self.access, document=self.document, **arguments)
         except deciding.ConflictError as error:
             current = review(self.access, self.document)
             return Response(ReviewConflict(str(error), current), status=409)
-        return Response(review(self.access, self.document, case))
+        return Response(review(self.access, self.document, file))
 
 
 class ReviewView(DocumentView):

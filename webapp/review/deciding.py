@@ -1,73 +1,168 @@
-"""A person's answers to open questions."""
+"""A person's steps on a document: each is taken once, and never over work they have not seen."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from typing import Literal
+from uuid import UUID
 
 from django.db import transaction
+from django.db.models import F
 
-from annotator.adjudication import Decision, Outcome, Proposal, decide, settle
+from annotator import adjudication
+from annotator.adjudication import Decision, Step
+from annotator.adjudication.decisions import NEEDED
+from annotator.adjudication.options import GoneError
+from annotator.errors import InputError
 from webapp import stored
-from webapp.layers.authors import named_author
-from webapp.layers.models import GOLD
-from webapp.layers.writing import put_layers
+from webapp.corpus.models import StoredDocument
+from webapp.corpus.selection import Selection
 from webapp.projects.access import Access
-from webapp.review.models import Adjudication, StoredDecision
-from webapp.review.queries import adjudications
+from webapp.review.casefiles import Casefile, decisions_in, open_files, standing_steps, store
+from webapp.review.models import Adjudication, Stage, StoredStep, Sweep
+from webapp.review.payloads import GoldEdit, NewDecision, NewStep
+from webapp.review.queue import adjudications, is_stale, unmerged
+
+FINISH_AT_ONCE = 5000
+"""Rows in one write transaction."""
+
+_CHANGED = "This document's gold has changed since you loaded it. Look at it again."
 
 
-class AnsweredError(Exception):
-    """Someone else has answered the question."""
-
-
-def decisions_on(documents: Collection[int]) -> defaultdict[int, list[Decision]]:
-    decisions = defaultdict(list)
-    rows = StoredDecision.objects.filter(document__in=documents).order_by("pk")
-    for document, text in rows.values_list("document", "decision"):
-        decisions[document].append(stored.decode(text, Decision))
-    return decisions
-
-
-def outcome_of(adjudication: Adjudication) -> Outcome:
-    proposal = stored.decode(adjudication.proposal, Proposal)
-    decisions = decisions_on([adjudication.pk])[adjudication.pk]
-    return settle(adjudication.document.text, proposal, decisions)
+class ConflictError(Exception):
+    """The person has not seen what they would change."""
 
 
 @transaction.atomic
-def answer(*, access: Access, document: int, question: str, option: str) -> None:
-    """Another person's answer is never overwritten; it must be taken back first."""
-    adjudication = _locked(access, document)
-    rows = StoredDecision.objects.filter(document=document, question=question)
-    theirs = rows.exclude(user=access.person).first()
-    if theirs and question in outcome_of(adjudication).answers:
-        raise AnsweredError(f"{theirs.user.username} has answered this. Undo that to change it.")
-    proposal = stored.decode(adjudication.proposal, Proposal)
-    decision = decide(proposal, question, option, decisions_on([document])[document])
-    rows.delete()
-    StoredDecision.objects.create(
-        document_id=document,
-        question=question,
-        decision=stored.encode(decision),
+def decide(*, access: Access, document: StoredDocument, request: NewDecision) -> Casefile:
+    """Two people can work on one document, as long as they keep to different differences."""
+    file = _open(access, document)
+    if _is_repeat(file, request):
+        return file
+    if not file.row.merged_version <= request.base_version <= file.row.version:
+        raise ConflictError(_CHANGED)
+    try:
+        decisions = adjudication.decide(file.outcome, request.difference, request.option)
+    except GoneError:
+        if request.base_version < file.row.version:
+            raise ConflictError(_CHANGED) from None
+        raise
+    _check_unseen(access, file, request.base_version, decisions)
+    record(access, file, request.request_id, "decide", decisions, request.reason)
+    store(access.project, [file])
+    return file
+
+
+@transaction.atomic
+def edit(*, access: Access, document: StoredDocument, request: GoldEdit) -> Casefile:
+    file = _open(access, document)
+    if _is_repeat(file, request):
+        return file
+    _check_current(file, request)
+    if decisions := adjudication.edit(file.outcome, request.operations):
+        record(access, file, request.request_id, "edit", decisions, request.reason)
+        store(access.project, [file])
+    return file
+
+
+@transaction.atomic
+def finish(*, access: Access, document: StoredDocument, request: NewStep) -> Casefile:
+    file = _open(access, document)
+    if _is_repeat(file, request):
+        return file
+    _check_current(file, request)
+    if unmerged(access.project).filter(document=document).exists():
+        raise InputError("A layer has changed since this gold was made. Run the rules on it first.")
+    if file.outcome.open:
+        raise InputError(f"Answer the open questions first: {file.outcome.open} to go.")
+    record(access, file, request.request_id, "finish", adjudication.accept_all(file.outcome))
+    store(access.project, [file])
+    file.row.stage, file.row.finished_by = Stage.FINISHED, access.person
+    file.row.save(update_fields=["stage", "finished_by"])
+    return file
+
+
+@transaction.atomic
+def reopen(*, access: Access, document: StoredDocument) -> Casefile:
+    file = _open(access, document)
+    if file.row.stage == Stage.FINISHED:
+        store(access.project, [file])
+    return file
+
+
+@transaction.atomic
+def undo(*, access: Access, document: StoredDocument, step: UUID) -> Casefile:
+    """Undoing a step twice, or one that was never stored, changes nothing."""
+    row = _locked(access, document)
+    undone = standing_steps([row.pk]).filter(request_id=step).update(undone_by=access.person)
+    (file,) = open_files(access.project, [row])
+    if undone:
+        store(access.project, [file])
+    return file
+
+
+def finish_agreed(*, access: Access, selection: Selection) -> int:
+    """Finish the documents without a difference. There is nothing in them to decide."""
+    agreed = adjudications(access.project).filter(~is_stale(), stage=Stage.AGREED)
+    keys = selection.narrow(agreed, through="document").order_by("pk").values_list("pk", flat=True)
+    finished = after = 0
+    while batch := list(keys.filter(pk__gt=after)[:FINISH_AT_ONCE]):
+        finished += Adjudication.objects.filter(pk__in=batch, stage=Stage.AGREED).update(
+            stage=Stage.FINISHED, finished_by=access.user, version=F("version") + 1
+        )
+        after = batch[-1]
+    return finished
+
+
+def record(
+    access: Access,
+    file: Casefile,
+    request_id: UUID,
+    action: Literal["decide", "edit", "finish"],
+    decisions: tuple[Decision, ...],
+    reason: str = "",
+    sweep: Sweep | None = None,
+) -> None:
+    """Add a step to the log and to the file, which the caller then stores."""
+    titles = dict.fromkeys([decision.title for decision in decisions if decision.option != NEEDED])
+    StoredStep.objects.create(
+        document_id=file.row.pk,
+        request_id=request_id,
+        version=file.row.version + 1,
+        action=action,
         user=access.person,
+        sweep=sweep,
+        title="Finish the document" if action == "finish" else "; ".join(titles),
+        reason=reason,
+        decisions=stored.encode(decisions),
     )
-    _remake_gold(access, adjudication)
+    file.outcome = file.outcome.after(Step(str(request_id), decisions))
 
 
-@transaction.atomic
-def take_back(*, access: Access, document: int, question: str) -> None:
-    adjudication = _locked(access, document)
-    StoredDecision.objects.filter(document=document, question=question).delete()
-    _remake_gold(access, adjudication)
+def _locked(access: Access, document: StoredDocument) -> Adjudication:
+    if row := adjudications(access.project).select_for_update().filter(pk=document.pk).first():
+        return row
+    raise InputError(
+        f"{document.name} has no gold that the rules made. Run them first; imported gold is changed "
+        "by importing it again."
+    )
 
 
-def _locked(access: Access, document: int) -> Adjudication:
-    return adjudications(access.project).select_for_update().get(document=document)
+def _open(access: Access, document: StoredDocument) -> Casefile:
+    (file,) = open_files(access.project, [_locked(access, document)])
+    return file
 
 
-def _remake_gold(access: Access, adjudication: Adjudication) -> None:
-    outcome = outcome_of(adjudication)
-    gold = named_author(project=access.project, name=GOLD)
-    put_layers(author=gold, layers={adjudication.pk: outcome.gold})
-    adjudication.questions, adjudication.open = len(outcome.questions), outcome.open
-    adjudication.opposites = len(outcome.opposites)
-    adjudication.save(update_fields=["questions", "open", "opposites"])
+def _is_repeat(file: Casefile, request: NewStep) -> bool:
+    return StoredStep.objects.filter(document=file.row.pk, request_id=request.request_id).exists()
+
+
+def _check_current(file: Casefile, request: NewStep) -> None:
+    if request.base_version != file.row.version:
+        raise ConflictError(_CHANGED)
+
+
+def _check_unseen(access: Access, file: Casefile, seen: int, mine: tuple[Decision, ...]) -> None:
+    options = {decision.case: decision.option for decision in mine}
+    unseen = standing_steps([file.row.pk]).filter(version__gt=seen).exclude(user=access.person)
+    for username, text in unseen.values_list("user__username", "decisions"):
+        for theirs in decisions_in(text):
+            if theirs.case in options and {theirs.option, options[theirs.case]} != {NEEDED}:
+                raise ConflictError(f"{username} has just decided this. Look at it again.")

@@ -1,6 +1,14 @@
 """One post, and a way to merge sketches of it."""
 
-from annotator.adjudication import Frequencies, propose
+from annotator.adjudication import (
+    Frequencies,
+    Rulebook,
+    Settings,
+    Step,
+    adjudicate,
+    decide,
+    differences,
+)
 from annotator.schemas import built_in
 from tests.annotator.sketches import sketch, worded
 
@@ -12,12 +20,17 @@ COUNTS = Frequencies(
 DRUG, PAIN, MOOD = ("Ativan", "treat_drug"), ("pain", "medC"), ("mood", "qol")
 
 
-def merge(*layers, counts=COUNTS, schema="bear", text=POST, **options):
+def merge(*layers, counts=COUNTS, schema="bear", text=POST, steps=(), off=(), min_votes=1):
     sketches = {
         name: sketch(text, *items)
         for name, items in zip(["alice", "ben", "chen", "dara"], layers, strict=False)
     }
-    return propose(text, sketches, built_in(schema), counts, **options)
+    book = Rulebook(built_in(schema), counts, Settings(frozenset(off), min_votes))
+    return adjudicate(text, sketches, book, steps)
+
+
+def questions(result):
+    return [difference for difference in differences(result) if difference.state == "open"]
 
 
 def gold(result, text=POST):
@@ -41,3 +54,19 @@ def linked(*labels):
 
 def relations(result):
     return sorted(relation.label for relation in result.gold.relations)
+
+
+def take(result, decisions):
+    return result.after(Step(f"s{len(result.steps) + 1}", decisions))
+
+
+def difference(result, kind, subject=None):
+    (found,) = [d for d in differences(result) if kind in d.kinds and subject in (None, d.subject)]
+    return found
+
+
+def choose(result, kind, choice, subject=None):
+    """`choice` is an action, or the annotator to take."""
+    found = difference(result, kind, subject)
+    (option,) = [o for o in found.options if choice == o.action or choice in o.annotators]
+    return take(result, decide(result, found.id, option.id))

@@ -1,6 +1,6 @@
 """The rules on layers that people made."""
 
-from annotator.adjudication import count_frequencies, propose
+from annotator.adjudication import Rulebook, adjudicate, count_frequencies
 from annotator.agreement import compare, score
 from annotator.formats import Report, read
 from annotator.layer import Layer, check_structure
@@ -15,12 +15,12 @@ def test_merging_measeval_drops_no_entity_and_leaves_each_one_under_gold():
     schema = INFERRED.grown(counts.entities, counts.relations)
 
     for text, a, b in measeval():
-        proposal = propose(text, {"a": a, "b": b}, schema, counts)
+        outcome = adjudicate(text, {"a": a, "b": b}, Rulebook(schema, counts))
 
-        check_structure(text, proposal.gold)
-        gold = {entity.id: entity for entity in proposal.gold.entities}
-        went_to = {(fate.annotator, fate.item): fate.gold for fate in proposal.fates}
-        for name, layer in proposal.layers.items():
+        check_structure(text, outcome.gold)
+        gold = {entity.id: entity for entity in outcome.gold.entities}
+        went_to = {(fate.annotator, fate.item): fate.gold for fate in outcome.fates}
+        for name, layer in outcome.layers.items():
             for entity in layer.entities:
                 pair = Layer((entity,)), Layer((gold[went_to[name, entity.id]],))
                 assert score(compare(text, *pair)).modes["S0T0"].matched == 1
@@ -32,7 +32,7 @@ def test_bear_merged_with_itself_loses_nothing_but_self_loops():
 
     for record in records:
         layers = {"a": record.layer, "b": record.layer}
-        proposal = propose(record.document.text, layers, built_in("bear"), counts)
+        outcome = adjudicate(record.document.text, layers, Rulebook(built_in("bear"), counts))
 
-        assert proposal.questions == ()
-        assert all(f.outcome == "merged" or f.rules == ("self-loop",) for f in proposal.fates)
+        assert outcome.open == 0
+        assert all(f.outcome == "merged" or f.rules == ("self-loop",) for f in outcome.fates)

@@ -1,219 +1,255 @@
 import pytest
 from msgspec.structs import replace
 
-from annotator.adjudication import decide, settle
+from annotator.adjudication import accept_all, decide, differences
 from annotator.errors import InputError
 from tests.annotator.adjudication.merging import (
     COUNTS,
     DRUG,
     MOOD,
     PAIN,
-    POST,
+    choose,
+    difference,
     fate,
     gold,
     linked,
     merge,
+    questions,
     relations,
     ruled,
+    take,
 )
 
 QOL_WINS = replace(COUNTS, entities={"qol": 1})
 VAGUE = linked("other"), linked("treats")
 HARMS = ("pain", "neg_influence_on", "mood")
 BROKEN = [PAIN, MOOD, HARMS], [PAIN, ("mood", "medC")]
-
-
-def answer(proposal, title, rule=None):
-    (choice,) = [
-        (question.id, option.id)
-        for question in proposal.questions
-        for option in question.options
-        if option.title.startswith(title) and rule in (None, question.rule)
-    ]
-    return decide(proposal, *choice)
-
-
-def settled(proposal, *titles):
-    return settle(POST, proposal, [answer(proposal, title) for title in titles])
+JOINT, MUSCLE = ("joint pain", "medC"), ("muscle", "medC")
+WHOLE = ("muscle and joint pain", "medC")
 
 
 def severity(value, item=PAIN):
     return (*item, {"attributes": {"severity": value}})
 
 
-def test_without_decisions_gold_leaves_out_the_open_questions():
-    outcome = settled(merge(*VAGUE))
-
-    assert (gold(outcome), outcome.open, outcome.answers) == ([DRUG, PAIN], 1, {})
+def treats(target):
+    return "Ativan", "treats", target[0]
 
 
 @pytest.mark.parametrize(
-    ("title", "expected", "alice"),
+    ("choice", "expected"),
     [
-        ("treats", ["treats"], "dropped"),
-        ("other", ["other"], "kept"),
-        ("Both", ["other", "treats"], "kept"),
-        ("Neither", [], "dropped"),
+        ("accept", [JOINT, treats(JOINT)]),
+        ("alice", [PAIN, treats(PAIN)]),
+        ("ben", [JOINT, treats(JOINT)]),
+        ("both", [JOINT, PAIN, treats(JOINT), treats(PAIN)]),
+        ("reject", []),
     ],
 )
-def test_each_answer_about_a_vague_relation(title, expected, alice):
-    outcome = settled(merge(*VAGUE), title)
+def test_each_choice_on_an_entity_takes_its_relations_along(choice, expected):
+    result = choose(merge(linked("treats"), [DRUG, JOINT, treats(JOINT)]), "boundary", choice)
 
-    assert (relations(outcome), outcome.open, len(outcome.questions)) == (expected, 0, 1)
-    assert all(relation.origin == "person" for relation in outcome.gold.relations)
-    assert ruled(outcome, "alice", "r1") == (alice, "vague relation")
-    assert fate(outcome, "alice", "r1").reason == f"a person chose: {title}"
+    assert gold(result) == sorted([DRUG, *expected])
+    assert difference(result, "boundary").state == "decided"
+
+
+def test_any_of_three_annotators_can_be_taken_even_one_who_marked_nothing():
+    result = merge([PAIN], [JOINT], [("pain", "qol")], [])
+
+    assert gold(choose(result, "label", "chen")) == [("pain", "qol")]
+    assert gold(choose(result, "label", "dara")) == []
+    assert gold(choose(result, "label", "both")) == [JOINT, PAIN, ("pain", "qol")]
+
+
+def test_taking_the_pieces_of_a_split_gives_each_its_relation_back():
+    pieces = [DRUG, MUSCLE, PAIN, treats(MUSCLE), treats(PAIN)]
+
+    assert gold(choose(merge(pieces, [DRUG, WHOLE]), "split", "alice")) == sorted(pieces)
+
+
+def test_relations_are_judged_again_on_the_label_that_a_person_took():
+    result = choose(merge(*BROKEN), "label", "alice")
+
+    assert (gold(result), result.open) == ([MOOD, PAIN, HARMS], 0)
 
 
 @pytest.mark.parametrize(
-    ("title", "expected"),
+    ("choice", "expected", "alice"),
     [
-        ("Keep", [MOOD, PAIN, HARMS]),
-        ("Change", [("mood", "medC"), PAIN, ("pain", "other", "mood")]),
-        ("Leave", [("mood", "medC"), PAIN]),
+        ("ben", ["treats"], "dropped"),
+        ("alice", ["other"], "kept"),
+        ("both", ["other", "treats"], "kept"),
+        ("reject", [], "dropped"),
     ],
 )
-def test_each_answer_about_a_broken_relation(title, expected):
-    assert gold(settled(merge(*BROKEN), title)) == expected
+def test_each_answer_about_a_vague_relation(choice, expected, alice):
+    result = choose(merge(*VAGUE), "label", choice)
+
+    assert (relations(result), result.open) == (expected, 0)
+    assert all(relation.origin == "person" for relation in result.gold.relations)
+    assert all(entity.origin == "rule" for entity in result.gold.entities)
+    assert ruled(result, "alice", "r1") == (alice, "decision")
+
+
+def test_one_direction_can_be_taken():
+    backwards = [DRUG, PAIN, ("pain", "side_effect_of", "Ativan")]
+
+    assert gold(choose(merge(linked("treats"), backwards), "direction", "ben")) == sorted(backwards)
+
+
+def test_a_relation_that_is_invalid_for_its_own_author_cannot_be_taken():
+    (found,) = differences(merge(linked("has_symptom"), linked("treats")))
+
+    assert [name for option in found.options for name in option.annotators] == ["ben"]
+
+
+@pytest.mark.parametrize(
+    ("choice", "expected"),
+    [
+        ("alice", [MOOD, PAIN, HARMS]),
+        ("other", [("mood", "medC"), PAIN, ("pain", "other", "mood")]),
+        ("reject", [("mood", "medC"), PAIN]),
+    ],
+)
+def test_each_answer_about_a_broken_relation(choice, expected):
+    assert gold(choose(merge(*BROKEN), "invalid", choice)) == expected
 
 
 def test_a_restored_label_is_stacked_if_another_relation_needs_the_merged_one():
-    ben = [*BROKEN[1], DRUG, ("Ativan", "treats", "mood")]
+    result = choose(merge(BROKEN[0], [*BROKEN[1], DRUG, treats(MOOD)]), "invalid", "alice")
 
-    outcome = settled(merge(BROKEN[0], ben), "Keep")
-
-    labels = {entity.id: entity.label for entity in outcome.gold.entities}
-    assert {r.label: labels[r.target] for r in outcome.gold.relations} == {
+    labels = {entity.id: entity.label for entity in result.gold.entities}
+    assert {r.label: labels[r.target] for r in result.gold.relations} == {
         "treats": "medC",
         "neg_influence_on": "qol",
     }
 
 
+def test_a_relation_never_takes_away_a_label_that_a_person_chose():
+    result = choose(choose(merge(*BROKEN), "label", "ben"), "invalid", "alice")
+
+    assert gold(result) == [("mood", "medC"), MOOD, PAIN, HARMS]
+
+
+def test_a_chosen_relation_is_a_question_again_when_a_person_relabels_its_end():
+    result = choose(choose(merge(*BROKEN), "invalid", "alice"), "label", "ben")
+
+    assert relations(result) == []
+    assert [question.rules for question in questions(result)] == [("broken by merging",)]
+
+
+def test_taking_a_relation_brings_back_an_end_that_had_too_few_votes():
+    result = choose(merge(linked("treats"), [DRUG], min_votes=2), "one-sided", "alice", "relation")
+
+    assert gold(result) == sorted(linked("treats"))
+
+
 def test_an_attribute_with_two_values_waits_for_a_person():
-    proposal = merge([severity("mild")], [severity("severe")])
+    asked = merge([severity("mild")], [severity("severe")])
 
-    (question,) = proposal.questions
-    assert question.prompt == "Which value of severity is right for “pain”?"
-    assert proposal.gold.entities[0].attributes == {}
-    assert ruled(proposal, "ben", "pain") == ("open", "pair", "attributes")
-    outcome = settled(proposal, "severe")
-    (entity,) = outcome.gold.entities
+    assert questions(asked)[0].prompt == "Which value of severity is right for “pain”?"
+    assert asked.gold.entities[0].attributes == {}
+    assert ruled(asked, "ben", "pain") == ("open", "pair", "attributes")
+    answered = choose(asked, "attribute", "ben")
+    (entity,) = answered.gold.entities
     assert (entity.attributes, entity.origin) == ({"severity": "severe"}, "person")
-    assert ruled(outcome, "ben", "pain") == ("merged", "pair", "attributes")
-    assert settled(proposal, "Leave it unset").gold.entities[0].attributes == {}
+    assert ruled(answered, "ben", "pain") == ("merged", "pair", "attributes")
 
 
-def test_an_attribute_of_a_relation_that_is_itself_in_question():
-    treats = ("Ativan", "treats", "pain")
-    proposal = merge(*[[DRUG, PAIN, severity(v, treats)] for v in ("mild", "severe")], VAGUE[0])
+def test_an_attribute_that_one_annotator_set_can_be_taken_off():
+    result = choose(merge([severity("mild")], [PAIN]), "attribute", "ben")
 
-    assert settled(proposal, "treats").open == 1
-    assert settled(proposal, "mild", "treats").gold.relations[0].attributes == {"severity": "mild"}
-    assert settled(proposal, "Neither").open == 0
+    assert result.gold.entities[0].attributes == {}
 
 
-def test_the_last_answer_to_a_question_counts():
-    assert relations(settled(merge(*VAGUE), "Both", "other")) == ["other"]
+def test_an_attribute_of_a_relation_is_asked_once_the_relation_is_in_gold():
+    asked = merge(*[[DRUG, PAIN, severity(v, treats(PAIN))] for v in ("mild", "severe")], VAGUE[0])
+
+    kept = choose(asked, "label", "ben")
+
+    assert (asked.open, kept.open, choose(asked, "label", "reject").open) == (1, 1, 0)
+    assert choose(kept, "attribute", "alice").gold.relations[0].attributes == {"severity": "mild"}
 
 
-def test_unknown_questions_and_options_are_refused():
-    proposal = merge(*VAGUE)
+def test_the_last_decision_counts_and_leaving_it_out_undoes_it():
+    result = choose(choose(merge(*VAGUE), "label", "both"), "label", "alice")
 
-    with pytest.raises(InputError, match="no question 'q1'"):
-        decide(proposal, "q1", "none")
-    with pytest.raises(InputError, match="no option 'maybe'"):
-        decide(proposal, proposal.questions[0].id, "maybe")
+    assert relations(result) == ["other"]
+    assert relations(merge(*VAGUE, steps=result.steps[:1])) == ["other", "treats"]
 
 
-def test_gold_ids_do_not_depend_on_which_label_won():
-    layers = [*linked("treats"), MOOD], [*linked("worsens"), ("mood", "medC")]
-    flipped = replace(QOL_WINS, relations={"worsens": 1})
+def test_unknown_differences_and_options_are_refused():
+    result = merge(*VAGUE)
 
-    one, other = merge(*layers), merge(*layers, counts=flipped)
+    with pytest.raises(InputError, match="no difference 'd1'"):
+        decide(result, "d1", "reject")
+    with pytest.raises(InputError, match="no option 'accept'"):
+        decide(result, difference(result, "label").id, "accept")
 
-    assert (relations(one), relations(other)) == (["treats"], ["worsens"])
-    assert [fate.gold for fate in one.fates if fate.gold] == [f.gold for f in other.fates if f.gold]
+
+def test_what_was_accepted_stays_when_the_frequencies_turn():
+    layers = [MOOD, *linked("treats")], [("mood", "medC"), *linked("worsens")]
+    turned = replace(QOL_WINS, relations={"worsens": 1})
+    first = merge(*layers)
+
+    again = merge(*layers, counts=turned, steps=take(first, accept_all(first)).steps)
+
+    assert gold(again) == gold(first) != gold(merge(*layers, counts=turned))
 
 
 def test_a_relation_left_out_stays_out_when_a_new_run_would_keep_it():
-    decision = answer(merge(*BROKEN), "Leave")
-    again = merge(*BROKEN, counts=QOL_WINS)
+    steps = choose(merge(*BROKEN), "invalid", "reject").steps
 
-    outcome = settle(POST, again, [decision])
-
-    assert (gold(again), again.questions) == ([MOOD, PAIN, HARMS], ())
-    assert gold(outcome) == [MOOD, PAIN]
-    assert (outcome.answers, outcome.open) == ({decision.question: decision.option}, 0)
-
-
-def test_an_answer_can_be_changed_after_the_rules_stop_asking():
-    decision = answer(merge(*BROKEN), "Leave")
-    again = merge(*BROKEN, counts=QOL_WINS)
-    (question,) = settle(POST, again, [decision]).questions
-
-    changed = decide(again, question.id, question.options[0].id, [decision])
-
-    assert relations(settle(POST, again, [decision, changed])) == ["neg_influence_on"]
+    assert gold(merge(*BROKEN, counts=QOL_WINS)) == [MOOD, PAIN, HARMS]
+    assert gold(merge(*BROKEN, counts=QOL_WINS, steps=steps)) == [MOOD, PAIN]
 
 
 def test_a_chosen_relation_keeps_the_label_it_needs_when_a_merged_label_flips():
     layers = [DRUG, ("pain", "qol"), ("Ativan", "other", "pain")], linked("treats")
-    again = merge(*layers, counts=QOL_WINS)
+    steps = choose(merge(*layers), "label", "ben", "relation").steps
 
-    specific = settle(POST, again, [answer(merge(*layers), "treats")])
-    vague = settle(POST, again, [answer(merge(*layers), "other")])
-
-    assert gold(specific) == sorted(linked("treats"))
-    assert gold(vague) == sorted(layers[0])
+    assert gold(merge(*layers, counts=QOL_WINS, steps=steps)) == sorted(linked("treats"))
 
 
-def test_a_decision_survives_edits_to_other_items_and_new_ids():
-    decision = answer(merge(*VAGUE), "treats")
+def test_a_decision_survives_edits_to_other_items_new_ids_and_notes():
+    steps = choose(merge(*VAGUE), "label", "ben").steps
     redrawn = [("Ativan#2", "treat_drug"), PAIN, ("Ativan#2", "other", "pain")]
-    ben = [MOOD, DRUG, severity("mild"), ("pain", "cause_of", "mood"), VAGUE[1][2]]
+    noted = (*treats(PAIN), {"notes": ("sure",)})
+    ben = [MOOD, DRUG, severity("mild"), ("pain", "cause_of", "mood"), noted]
 
-    outcome = settle(POST, merge(ben, redrawn), [decision])
+    result = merge(ben, redrawn, steps=steps)
 
-    assert (relations(outcome), outcome.open) == (["cause_of", "treats"], 0)
-
-
-def test_a_decision_follows_its_entity_when_another_annotator_lengthens_it():
-    decision = answer(merge(*BROKEN), "Keep")
-
-    outcome = settle(POST, merge(BROKEN[0], [PAIN, ("or mood", "medC")]), [decision])
-
-    assert gold(outcome) == [("or mood", "qol"), PAIN, ("pain", "neg_influence_on", "or mood")]
+    assert (relations(result), result.open) == (["cause_of", "treats"], 0)
+    assert fate(result, "alice", "r2").reason == "“Ativan” treats “pain”"
 
 
-@pytest.mark.parametrize(
-    "ben",
-    [
-        linked("worsens"),
-        [DRUG, ("joint pain", "medC"), ("Ativan", "treats", "joint pain")],
-        [DRUG, PAIN, ("Ativan", "treats", "pain", {"notes": ("I am sure",)})],
-    ],
-)
-def test_a_decision_lapses_when_one_of_its_items_is_edited(ben):
-    decision = answer(merge(*VAGUE), "Neither")
-    again = merge(VAGUE[0], ben)
+def test_a_chosen_relation_follows_its_entity_when_another_annotator_lengthens_it():
+    steps = choose(merge(linked("treats"), linked()), "one-sided", "accept").steps
 
-    outcome = settle(POST, again, [decision])
+    result = merge(linked("treats"), [DRUG, JOINT], steps=steps)
 
-    assert (outcome.answers, outcome.open, outcome.gold) == ({}, 1, again.gold)
+    assert gold(result) == sorted([DRUG, JOINT, treats(JOINT)])
+    assert difference(result, "one-sided").state == "decided"
 
 
-def test_a_decision_lapses_when_one_of_its_items_is_removed():
-    outcome = settle(POST, merge(VAGUE[0], linked()), [answer(merge(*VAGUE), "treats")])
+def test_a_person_decides_again_when_an_annotator_changes_what_was_decided():
+    steps = choose(merge([PAIN], [JOINT]), "boundary", "alice").steps
 
-    assert (relations(outcome), outcome.questions) == (["other"], ())
+    result = merge([PAIN], [WHOLE], steps=steps)
+
+    assert (gold(result), result.standing) == ([], set())
+    assert questions(result)[0].rules == ("longest span", "revised")
+    assert gold(choose(result, "boundary", "accept")) == [WHOLE]
+
+
+def test_a_decision_lapses_without_a_question_when_the_annotators_come_to_agree():
+    steps = choose(merge([PAIN], [JOINT]), "boundary", "alice").steps
+
+    assert gold(merge([JOINT], [JOINT], steps=steps)) == [JOINT]
 
 
 def test_a_third_annotator_reopens_a_question_only_with_something_new():
-    decision = answer(merge(*VAGUE), "treats")
-    agreeing, differing = merge(*VAGUE, linked("treats")), merge(*VAGUE, linked("worsens"))
+    steps = choose(merge(*VAGUE), "label", "ben").steps
 
-    assert settle(POST, agreeing, [decision]).open == 0
-    waiting = settle(POST, differing, [decision])
-    assert (relations(waiting), waiting.open) == (["treats"], 1)
-    answered = settle(POST, differing, [decision, answer(differing, "worsens")])
-    assert (relations(answered), answered.open) == (["worsens"], 0)
+    assert merge(*VAGUE, linked("treats"), steps=steps).open == 0
+    assert merge(*VAGUE, linked("worsens"), steps=steps).open == 1

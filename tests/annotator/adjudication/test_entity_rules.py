@@ -239,7 +239,7 @@ def test_the_tally_counts_items_by_rule_and_outcome():
 
     assert tally(result.fates) == {
         "pair": {"merged": 2},
-        "longest span": {"merged": 2},
-        "frequent label": {"merged": 2},
+        "longest span": {"changed": 2},
+        "frequent label": {"changed": 2},
         "one-sided entity": {"kept": 1},
     }

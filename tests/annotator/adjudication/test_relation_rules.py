@@ -9,6 +9,7 @@ from tests.annotator.adjudication.merging import (
     gold,
     linked,
     merge,
+    questions,
     relations,
     ruled,
 )
@@ -38,22 +39,21 @@ def test_the_valid_relation_beats_a_more_frequent_invalid_one():
 def test_of_two_invalid_relations_neither_stays(other):
     result = merge(linked("has_symptom"), linked(other))
 
-    assert (gold(result), result.questions) == ([DRUG, PAIN], ())
+    assert (gold(result), result.open) == ([DRUG, PAIN], 0)
 
 
 def test_the_vague_relation_against_a_specific_one_is_a_question():
     result = merge(linked("other"), linked("treats"))
 
-    (question,) = result.questions
+    (question,) = questions(result)
     assert relations(result) == []
-    assert question.rule == "vague relation"
+    assert question.rules == ("vague relation",)
     assert question.prompt == "Which relation leads from “Ativan” to “pain”?"
-    assert question.entities == tuple(entity.id for entity in result.gold.entities)
     assert [(option.title, option.annotators) for option in question.options] == [
-        ("treats", ("ben",)),
-        ("other", ("alice",)),
-        ("Both", ()),
-        ("Neither", ()),
+        ("“Ativan” other “pain”", ("alice",)),
+        ("“Ativan” treats “pain”", ("ben",)),
+        ("“Ativan” other “pain” and “Ativan” treats “pain”", ()),
+        ("Leave it out", ()),
     ]
     assert ruled(result, "alice", "r1") == ("open", "vague relation")
 
@@ -65,7 +65,7 @@ def test_the_vague_relation_needs_no_question_against_an_invalid_one():
 def test_the_more_frequent_of_two_valid_relations_wins():
     result = merge(linked("prescribed_for"), linked("treats"))
 
-    assert (relations(result), result.opposites) == (["treats"], ())
+    assert (relations(result), result.opposites) == (["treats"], 0)
     assert ruled(result, "alice", "r1") == ("dropped", "frequent relation")
     assert fate(result, "ben", "r1").reason == "treats 500 against prescribed_for 40"
 
@@ -80,20 +80,20 @@ def test_a_relation_that_beat_its_opposite_is_singled_out():
     result = merge(linked("does_not_treat"), linked("treats"))
 
     assert relations(result) == ["treats"]
-    assert result.opposites == (result.gold.relations[0].id,)
+    assert result.opposites == 1
 
 
 def test_opposites_compete_even_beside_other_labels():
     result = merge(linked("does_not_treat", "prescribed_for"), linked("treats"))
 
     assert relations(result) == ["prescribed_for", "treats"]
-    assert result.opposites == (fate(result, "ben", "r1").gold,)
+    assert result.opposites == 1
 
 
 def test_opposites_that_one_annotator_put_together_both_stay():
     result = merge(linked("does_not_treat", "treats"), linked("treats"))
 
-    assert (relations(result), result.opposites) == (["does_not_treat", "treats"], ())
+    assert (relations(result), result.opposites) == (["does_not_treat", "treats"], 0)
 
 
 def test_a_one_sided_relation_stays_if_it_is_valid():
@@ -107,7 +107,7 @@ def test_a_one_sided_relation_stays_if_it_is_valid():
 def test_where_one_put_several_labels_every_valid_label_stays():
     result = merge(linked("treats", "prescribed_for"), linked("other"))
 
-    assert (relations(result), result.questions) == (["other", "prescribed_for", "treats"], ())
+    assert (relations(result), result.open) == (["other", "prescribed_for", "treats"], 0)
 
 
 def test_the_two_directions_of_a_pair_both_stay():
@@ -133,13 +133,14 @@ def test_a_relation_broken_by_merging_is_a_question():
 
     result = merge(alice, [PAIN, ("mood", "medC")])
 
-    (question,) = result.questions
+    (question,) = questions(result)
     assert relations(result) == []
     assert ruled(result, "alice", "r1") == ("open", "broken by merging")
     assert [(option.title, option.annotators) for option in question.options] == [
-        ("Keep neg_influence_on, with “mood” as qol", ("alice",)),
+        ("“pain” neg_influence_on “mood”, with “mood” as qol", ("alice",)),
+        ("Leave it out", ("ben",)),
         ("Change neg_influence_on to other", ()),
-        ("Leave the relation out", ()),
+        ("Leave it out", ()),
     ]
 
 
@@ -148,7 +149,7 @@ def test_a_broken_relation_is_no_question_when_a_valid_one_is_left_on_the_pair()
 
     result = merge(alice, [PAIN, ("mood", "medC"), ("pain", "cause_of", "mood")])
 
-    assert (relations(result), result.questions) == (["cause_of"], ())
+    assert (relations(result), result.open) == (["cause_of"], 0)
 
 
 def test_merged_relations_pool_their_details():
@@ -166,11 +167,11 @@ def test_a_relation_with_more_votes_beats_a_more_frequent_one():
 
     assert relations(result) == ["does_not_treat"]
     assert ruled(result, "ben", "r1") == ("dropped", "votes")
-    assert len(result.opposites) == 1
+    assert result.opposites == 1
 
 
 def test_votes_do_not_decide_against_the_vague_relation():
-    (question,) = merge(linked("treats"), linked("other"), linked("treats")).questions
+    (question,) = questions(merge(linked("treats"), linked("other"), linked("treats")))
 
     assert question.options[0].annotators == ("alice", "chen")
 

@@ -201,6 +201,22 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="change",
+            index=models.Index(
+                condition=models.Q(("adjudicated", False)),
+                fields=["project", "id", "document", "batch", "adjudicated"],
+                name="changes_to_merge",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="storedlayer",
+            index=models.Index(
+                condition=models.Q(("imported", True), ("version__gt", 1)),
+                fields=["author", "document"],
+                name="replaced_layers",
+            ),
+        ),
+        migrations.AddIndex(
             model_name="storedlayer",
             index=models.Index(fields=["author", "state", "batch"], name="layers_for_progress"),
         ),

@@ -1,0 +1,108 @@
+"""An outcome as an adjudicator reads it."""
+
+from collections.abc import Iterable
+
+from annotator.adjudication import wording
+from annotator.adjudication.cases import AttributeCase, Case, EntityCase, RelationCase
+from annotator.adjudication.differences import Decided, Difference, Provenance
+from annotator.adjudication.draft import EntityNode, Node, RelationNode
+from annotator.adjudication.identity import SourceItem
+from annotator.adjudication.marks import Mark
+from annotator.adjudication.options import offers
+from annotator.adjudication.outcome import Outcome, explained
+from annotator.spans import Span, merged
+
+
+def differences(outcome: Outcome) -> list[Difference]:
+    """In the order of the text, with a relation after both its ends."""
+    placed = [(_position(outcome, case), id, case) for id, case in outcome.by_id.items()]
+    return [describe(outcome, case) for _, _, case in sorted(placed, key=lambda each: each[:2])]
+
+
+def provenance(outcome: Outcome) -> dict[str, Provenance]:
+    """By gold id."""
+    return {
+        id: Provenance(
+            *explained(node.rulings), node.entry.step if node.entry else None, _sides(node.items)
+        )
+        for id, node in outcome.draft.by_id.items()
+    }
+
+
+def describe(outcome: Outcome, case: Case) -> Difference:
+    rules, reason = explained(case.rulings)
+    decided = None
+    if case.entry and case.state == "decided":
+        decided = Decided(case.entry.step, case.entry.decision.option, case.entry.decision.title)
+    return Difference(
+        id=case.id,
+        subject="relation" if _is_relation(case) else "entity",
+        kinds=case.kinds,
+        labels=tuple(sorted(case.labels)),
+        spans=merged([span for end in _places(outcome, case) for span in end.spans]),
+        sides={name: [] for name in outcome.layers} | _sides(case.items),
+        gold=tuple(dict.fromkeys([node.id for node in _made(case)])),
+        state=case.state,
+        opposite=case.opposite,
+        rules=rules,
+        reason=reason,
+        prompt=_prompt(outcome, case),
+        options=tuple([option for option, _ in offers(outcome, case)]),
+        decision=decided,
+    )
+
+
+def _is_relation(case: Case) -> bool:
+    return isinstance(case.node if isinstance(case, AttributeCase) else case, _RELATIONS)
+
+
+_RELATIONS = RelationCase, RelationNode
+
+
+def _sides(items: Iterable[SourceItem]) -> dict[str, list[str]]:
+    sides: dict[str, list[str]] = {}
+    for annotator, item in items:
+        sides.setdefault(annotator, []).append(item.id)
+    return sides
+
+
+def _made(case: Case) -> Iterable[Node]:
+    if isinstance(case, AttributeCase):
+        return [case.node]
+    assert isinstance(case, EntityCase | RelationCase)
+    return case.made if isinstance(case, EntityCase) else case.made.values()
+
+
+def _places(outcome: Outcome, case: Case) -> list[Mark | EntityNode]:
+    """The entities that it is about. For a relation they come as source, then target."""
+    if isinstance(case, EntityCase):
+        return [*sorted(case.marks, key=lambda mark: (-mark.size, mark.key))]
+    if isinstance(case, AttributeCase):
+        node = case.node
+        assert isinstance(node, EntityNode | RelationNode)
+        return [node] if isinstance(node, EntityNode) else [node.source, node.target]
+    assert isinstance(case, RelationCase)
+    if case.links or case.entry is None:
+        ends = [end for link in case.links for end in (link.source, link.target)]
+        return [outcome.draft.named.get(end.id, end) for end in ends]
+    names = [end for r in case.entry.decision.relations for end in (r.source, r.target)]
+    return [found for end in names if (found := outcome.draft.find(end))]
+
+
+def _position(outcome: Outcome, case: Case) -> tuple[int, bool, bool, Span]:
+    starts = [end.extent[0] for end in _places(outcome, case)]
+    relation = _is_relation(case)
+    first = max(starts) if relation else min(starts)
+    return first[0], relation, isinstance(case, AttributeCase), min(starts)
+
+
+def _prompt(outcome: Outcome, case: Case) -> str:
+    first, *others = [wording.quoted(outcome.text, end.spans) for end in _places(outcome, case)[:2]]
+    if isinstance(case, EntityCase):
+        return f"What should gold have at {first}?"
+    if isinstance(case, AttributeCase):
+        subject = f"{case.node.label} from {first} to {others[0]}" if others else first
+        return f"Which value of {case.name} is right for {subject}?"
+    if "direction" in case.kinds:
+        return f"Which way does the relation between {first} and {others[0]} lead?"
+    return f"Which relation leads from {first} to {others[0]}?"

@@ -1,0 +1,130 @@
+"""The whole of adjudication as one function, and what it gives."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from annotator.adjudication.cases import (
+    AttributeCase,
+    Case,
+    EntityCase,
+    RelationCase,
+    relation_cases,
+)
+from annotator.adjudication.clusters import cluster_marks, merging_order
+from annotator.adjudication.decisions import Log, Step
+from annotator.adjudication.details import ATTRIBUTES, write_gold
+from annotator.adjudication.draft import Node, RelationNode
+from annotator.adjudication.entities import judge_entities
+from annotator.adjudication.fates import Fate, FateOutcome
+from annotator.adjudication.marks import Mark, read_layers
+from annotator.adjudication.placing import Placer
+from annotator.adjudication.rules import DUPLICATE, Rulebook, Ruling
+from annotator.collector import collector_paused
+from annotator.layer import Layer
+
+
+def adjudicate(
+    text: str, layers: Mapping[str, Layer], book: Rulebook, steps: Sequence[Step] = ()
+) -> "Outcome":
+    """Gold from the annotators' layers, which are keyed by their names, and people's steps."""
+    with collector_paused():
+        return Outcome(text, layers, book, steps)
+
+
+class Outcome:
+    """`gold` leaves out what is still open. `differing` are the cases that are differences."""
+
+    def __init__(
+        self, text: str, layers: Mapping[str, Layer], book: Rulebook, steps: Sequence[Step]
+    ) -> None:
+        self.text, self.layers, self.book, self.steps = text, layers, book, steps
+        marks, links = read_layers(text, layers, book.schema)
+        homes = cluster_marks(marks, links, merging_order(text, layers))
+        clusters = judge_entities(homes, links, book)
+        self._log = Log(steps)
+        placer = Placer(text, book, self._log)
+        placer.place_entities(clusters, len(layers))
+        placer.place_relations(list(relation_cases(links, homes, clusters, len(layers))))
+
+        self.draft, self.cases, self._placements = placer.draft, placer.cases, placer.placements
+        self.gold, attributes = write_gold(self.draft, self._log, book.settings)
+        self.cases += attributes
+        self.differing = [case for case in self.cases if case.kinds]
+        self.open = sum([case.state == "open" for case in self.differing])
+        self.undecided = sum([case.state != "decided" for case in self.differing])
+        self.opposites = sum([c.opposite and c.state != "decided" for c in self.differing])
+
+    def after(self, step: Step) -> "Outcome":
+        return adjudicate(self.text, self.layers, self.book, [*self.steps, step])
+
+    @cached_property
+    def by_id(self) -> dict[str, Case]:
+        return {case.id: case for case in self.differing}
+
+    @cached_property
+    def case_of(self) -> dict[Mark, EntityCase]:
+        return {m: case for case in self.cases if isinstance(case, EntityCase) for m in case.marks}
+
+    @cached_property
+    def makers(self) -> defaultdict[Node, list[EntityCase | RelationCase]]:
+        """The cases behind each gold item."""
+        makers: defaultdict[Node, list[EntityCase | RelationCase]] = defaultdict(list)
+        for case in self.cases:
+            if isinstance(case, EntityCase | RelationCase):
+                made = case.made if isinstance(case, EntityCase) else case.made.values()
+                for node in dict.fromkeys(made):
+                    makers[node].append(case)
+        return makers
+
+    @cached_property
+    def touching(self) -> defaultdict[Node, list[RelationNode]]:
+        touching: defaultdict[Node, list[RelationNode]] = defaultdict(list)
+        for relation in self.draft.relations.values():
+            touching[relation.source].append(relation)
+            touching[relation.target].append(relation)
+        return touching
+
+    @property
+    def standing(self) -> set[str]:
+        """The steps of which something still holds."""
+        removals = [e for e in self._log.added if not (e.decision.entities or e.decision.relations)]
+        return {e.step for e in [*removals, *[case.entry for case in self.cases]] if e}
+
+    @cached_property
+    def fates(self) -> list[Fate]:
+        questions: dict[Node, set[str]] = {}
+        for case in self.differing:
+            if isinstance(case, AttributeCase) and case.state == "open":
+                questions.setdefault(case.node, set()).add(case.name)
+        fates = []
+        for items, rulings, place, changed in self._placements:
+            outcome: FateOutcome
+            asked = gold = None
+            if isinstance(place, str):
+                outcome = place
+            else:
+                gold, outcome = place.id, "kept"
+                if len(place.items) > 1:
+                    outcome, asked = "merged", questions.get(place)
+                    if isinstance(place, RelationNode) and _repeats(place):
+                        rulings += (DUPLICATE,)
+                    if place.pooled:
+                        rulings += (ATTRIBUTES,)
+            rules, reason = explained(rulings)
+            for annotator, item in items:
+                own = "open" if asked and not asked.isdisjoint(item.attributes) else outcome
+                fates.append(Fate(annotator, item.id, own, rules, reason, gold, changed))
+        return fates
+
+
+def explained(rulings: tuple[Ruling, ...]) -> tuple[tuple[str, ...], str]:
+    """The rules' names, and what they weighed."""
+    if len(rulings) == 1:
+        return (rulings[0].rule,), rulings[0].reason
+    reasons = dict.fromkeys([ruling.reason for ruling in rulings if ruling.reason])
+    return tuple(dict.fromkeys([ruling.rule for ruling in rulings])), "; ".join(reasons)
+
+
+def _repeats(relation: RelationNode) -> bool:
+    return len({link.annotator for link in relation.links}) < len(relation.links)

@@ -1,0 +1,231 @@
+"""Applying: each case goes into gold as a person decided it, or else as the rules did.
+
+Entities come first, and relations are judged on the result, so they follow their entities.
+"""
+
+from collections.abc import Sequence
+
+from annotator.adjudication.cases import Case, EntityCase, RelationCase, chosen_link, entity_kinds
+from annotator.adjudication.clusters import Cluster
+from annotator.adjudication.decisions import NEEDED, ChosenEntity, Entry, Log
+from annotator.adjudication.draft import Draft, EntityNode, Node
+from annotator.adjudication.fates import FateOutcome
+from annotator.adjudication.identity import SourceItem
+from annotator.adjudication.marks import Link, Mark
+from annotator.adjudication.relations import Verdict, judge_pair
+from annotator.adjudication.rules import DUPLICATE, REVISED, Rulebook, Ruling
+from annotator.spans import extent
+
+Placement = tuple[Sequence[SourceItem], tuple[Ruling, ...], Node | FateOutcome, bool]
+"""Items, why, the gold item that they went into or else their fate, and whether it changed them."""
+
+_SELF_LOOP = Verdict("drop", Ruling("self-loop"))
+
+
+class Placer:
+    def __init__(self, text: str, book: Rulebook, log: Log) -> None:
+        self.text = text
+        self.book = book
+        self.off = book.settings.off
+        self.log = log
+        self.draft = Draft()
+        self.cases: list[Case] = []
+        self.placements: list[Placement] = []
+        self.absent: dict[Mark, tuple[str, bool]] = {}
+        """For each mark that gold lacks: the rule behind that, and whether it is a question."""
+
+    def place_entities(self, clusters: list[Cluster], annotators: int) -> None:
+        for cluster in clusters:
+            kinds = entity_kinds(cluster, annotators)
+            case = EntityCase(marks=cluster.marks, kinds=kinds, rulings=cluster.rulings)
+            if cluster.dropped:
+                case.kinds = kinds or ("one-sided",)
+            else:
+                longest = cluster.longest
+                others = sorted([mark.id for mark in cluster.marks if mark is not longest])
+                case.ruled = (ChosenEntity((longest.id, *others), cluster.label, longest.spans),)
+            if self.off and any(ruling.rule in self.off for ruling in cluster.rulings):
+                case.state = "open"
+            if self.log.latest and (entry := self._look_up(case)):
+                self._adopt(case, entry, as_ruled=entry.decision.entities == case.ruled)
+            self._write_entities(case)
+        for entry in self.log.added:
+            if entry.decision.entities:
+                self._write_entities(EntityCase(marks=[], state="decided", entry=entry))
+
+    def place_relations(self, cases: list[RelationCase]) -> None:
+        verdicts = self._judge([link for case in cases for link in case.links])
+        for case in cases:
+            self._weigh(case, verdicts)
+            if self.log.latest and (entry := self._look_up(case)):
+                ruled = set(map(chosen_link, case.ruled))
+                self._adopt(case, entry, as_ruled=set(entry.decision.relations) == ruled)
+            if case.entry:
+                self._write_decided(case, case.entry)
+            else:
+                self._write_ruled(case, verdicts)
+        for entry in self.log.added:
+            if entry.decision.relations:
+                self._write_decided(RelationCase(links=[], state="decided", entry=entry), entry)
+
+    def _look_up(self, case: Case) -> Entry | None:
+        """Where a decision has lapsed, no rule quietly takes its place."""
+        entry = self.log.latest.get(case.id)
+        if entry is None and case.kinds and not self.log.decided.isdisjoint(case.sources):
+            case.rulings += (REVISED,)
+            case.state = "open"
+        return entry
+
+    def _adopt(self, case: Case, entry: Entry, *, as_ruled: bool) -> None:
+        """What was only needed stays the rules' work for as long as they agree with it."""
+        if entry.decision.option != NEEDED or case.state != "ruled" or not as_ruled:
+            case.entry, case.state = entry, "decided"
+            case.kinds = case.kinds or entry.decision.kinds
+
+    def _write_entities(self, case: EntityCase) -> None:
+        self.cases.append(case)
+        rulings = case.rulings
+        if case.entry:
+            case.chosen, rulings = case.entry.decision.entities, _decided(case.entry)
+        elif case.state == "ruled":
+            case.chosen = case.ruled
+        left = case.marks
+        for chosen in case.chosen:
+            marks = left
+            if case.entry:
+                marks = [mark for mark in left if mark.id in chosen.names]
+            left = [mark for mark in left if mark.id not in chosen.names]
+            node = self.draft.entity(chosen, extent(self.text, chosen.spans), marks)
+            if len(node.names) > len(chosen.names) and not case.entry:
+                rulings += (DUPLICATE,)
+            node.rulings += rulings
+            node.shaped(case.entry, chosen.details)
+            case.made.append(node)
+            for mark in marks:
+                changed = mark.extent != node.extent or mark.label != node.label
+                self.placements.append((mark.entities, rulings, node, changed))
+        asked = case.state == "open"
+        for mark in left:
+            self.absent[mark] = rulings[-1].rule, asked
+            self.placements.append((mark.entities, rulings, "open" if asked else "dropped", False))
+
+    def _judge(self, links: list[Link]) -> dict[Link, Verdict]:
+        verdicts = {}
+        pairs: dict[tuple[EntityNode, EntityNode], list[Link]] = {}
+        for link in links:
+            source, target = (
+                self.draft.named.get(link.source.id),
+                self.draft.named.get(link.target.id),
+            )
+            if source is None or target is None:
+                verdicts[link] = self._follow(link)
+            elif source is target:
+                verdicts[link] = _SELF_LOOP
+            else:
+                pairs.setdefault((source, target), []).append(link)
+        for (source, target), together in pairs.items():
+            by_label = judge_pair(together, source.label, target.label, self.book)
+            for link in together:
+                verdicts[link] = by_label[link.relation.label]
+        return verdicts
+
+    def _follow(self, link: Link) -> Verdict:
+        """A relation goes with an end that was dropped, and waits for one that is a question."""
+        ends = ("source", link.source), ("target", link.target)
+        asked, name, rule = min(
+            (self.absent[mark][1], name, self.absent[mark][0])
+            for name, mark in ends
+            if mark.id not in self.draft.named
+        )
+        if asked:
+            return Verdict("wait", Ruling(rule, f"its {name} is a question"))
+        return Verdict("drop", Ruling(rule, f"its {name} was dropped"))
+
+    def _weigh(self, case: RelationCase, verdicts: dict[Link, Verdict]) -> None:
+        invalid = lost = False
+        for link in case.links:
+            verdict = verdicts[link]
+            if verdict.ruling not in case.rulings:
+                case.rulings += (verdict.ruling,)
+            case.opposite |= verdict.beat_opposite
+            case.undecidable |= verdict.action == "ask"
+            if self._asks(verdict):
+                case.state = "open"
+            elif verdict.action == "wait" and case.state == "ruled":
+                case.state = "waiting"
+            if verdict.action == "keep":
+                case.ruled.append(link)
+            elif ends := self._ends(link):
+                lost = True
+                invalid |= not self._allows(link.label, *ends)
+            invalid |= not link.valid_for_author and bool(case.kinds)
+        if invalid:
+            case.kinds += ("invalid",)
+        elif not case.kinds and (lost or case.state == "open"):
+            case.kinds = ("one-sided",)
+
+    def _asks(self, verdict: Verdict) -> bool:
+        return verdict.action == "ask" or (
+            verdict.ruling.rule in self.off and verdict.action != "wait"
+        )
+
+    def _ends(self, link: Link) -> tuple[EntityNode, EntityNode] | None:
+        source, target = self.draft.named.get(link.source.id), self.draft.named.get(link.target.id)
+        return None if source is None or target is None else (source, target)
+
+    def _allows(self, label: str, source: EntityNode, target: EntityNode) -> bool:
+        return source is not target and self.book.schema.allows(label, source.label, target.label)
+
+    def _write_ruled(self, case: RelationCase, verdicts: dict[Link, Verdict]) -> None:
+        self.cases.append(case)
+        revised = case.rulings[-1] is REVISED
+        for link in case.links:
+            verdict = verdicts[link]
+            rulings = (verdict.ruling, REVISED) if revised else (verdict.ruling,)
+            place: Node | FateOutcome = "dropped"
+            if revised or verdict.action == "wait" or self._asks(verdict):
+                place = "open"
+            elif verdict.action == "keep":
+                source, target = self.draft.named[link.source.id], self.draft.named[link.target.id]
+                place = case.made[link] = node = self.draft.relation(source, link.label, target)
+                node.take(link)
+                node.rulings = rulings
+            self.placements.append((((link.annotator, link.relation),), rulings, place, False))
+
+    def _write_decided(self, case: RelationCase, entry: Entry) -> None:
+        rulings = _decided(entry)
+        homes = {}
+        for chosen in entry.decision.relations:
+            source, target = self.draft.find(chosen.source), self.draft.find(chosen.target)
+            if source is None or target is None or source is target:
+                continue
+            if not self._allows(chosen.label, source, target):
+                reason = f"{chosen.label} cannot join {source.label} to {target.label}"
+                case.rulings = (Ruling("broken by merging", reason),)
+                case.state, case.undecidable = "open", True
+                case.kinds = tuple(dict.fromkeys([*case.kinds, "invalid"]))
+                continue
+            node = self.draft.relation(source, chosen.label, target, chosen.id)
+            if not chosen.stands_for:
+                node.names.append(chosen.id)
+            node.rulings += rulings
+            node.shaped(entry, chosen.details)
+            case.made[chosen] = homes[chosen.stands_for] = node
+        if case.links or case.made or case.state == "open":
+            self.cases.append(case)
+        alike = {(node.source, node.label, node.target): node for node in homes.values()}
+        for link in case.links:
+            home, items = homes.get(link.id), ((link.annotator, link.relation),)
+            if home is None and (ends := self._ends(link)):
+                home = alike.get((ends[0], link.label, ends[1]))
+            if home is not None:
+                home.take(link)
+                self.placements.append((items, rulings, home, link.label != home.label))
+            elif case.state == "open":
+                self.placements.append((items, case.rulings, "open", False))
+            else:
+                self.placements.append((items, rulings, "dropped", False))
+
+
+def _decided(entry: Entry) -> tuple[Ruling, ...]:
+    return (Ruling("decision", entry.decision.title),)

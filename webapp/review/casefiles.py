@@ -1,0 +1,105 @@
+"""Working out a document's gold from what is stored, and storing what it comes to."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from annotator.adjudication import (
+    Decision,
+    Frequencies,
+    Outcome,
+    Rulebook,
+    Settings,
+    Step,
+    adjudicate,
+)
+from annotator.adjudication.identity import digest
+from annotator.layer import Layer
+from webapp import stored
+from webapp.layers.authors import named_author
+from webapp.layers.models import GOLD
+from webapp.layers.writing import put_layers
+from webapp.projects.models import Project
+from webapp.review.facets import facets_of
+from webapp.review.models import Adjudication, Run, Sources, Stage, StoredStep
+
+DERIVED = (
+    "stage",
+    "finished_by",
+    "differences",
+    "undecided",
+    "open",
+    "opposites",
+    "gold_digest",
+    "facets",
+)
+"""The fields that `describe` sets."""
+
+
+@dataclass
+class Casefile:
+    row: Adjudication
+    outcome: Outcome
+
+
+def rulebook(project: Project, run: Run) -> Rulebook:
+    frequencies = stored.decode(run.frequencies, Frequencies)
+    return Rulebook(project.schema, frequencies, stored.decode(run.settings, Settings))
+
+
+def standing_steps(documents: Collection[int]) -> QuerySet[StoredStep]:
+    return StoredStep.objects.filter(document__in=documents, undone_by=None).order_by("pk")
+
+
+def decisions_in(text: str) -> tuple[Decision, ...]:
+    return stored.decode(text, tuple[Decision, ...])
+
+
+def logs(documents: Collection[int]) -> defaultdict[int, list[Step]]:
+    steps = defaultdict(list)
+    rows = standing_steps(documents).values_list("document", "request_id", "decisions")
+    for document, id, decisions in rows:
+        steps[document].append(Step(str(id), decisions_in(decisions)))
+    return steps
+
+
+def open_files(project: Project, rows: Iterable[Adjudication]) -> Iterator[Casefile]:
+    by_key = {row.pk: row for row in rows}
+    runs = Run.objects.filter(pk__in={row.run_id for row in by_key.values()})
+    books = {run.pk: rulebook(project, run) for run in runs}
+    steps = logs(by_key.keys())
+    sources = Sources.objects.filter(pk__in=by_key.keys()).order_by("pk")
+    for pk, text, layers in sources.values_list("pk", "document__text", "layers"):
+        row, by_name = by_key[pk], stored.decode(layers, dict[str, Layer])
+        yield Casefile(row, adjudicate(text, by_name, books[row.run_id], steps[pk]))
+
+
+def describe(row: Adjudication, outcome: Outcome) -> None:
+    """Bring the row up to date with the outcome, as an unfinished document."""
+    row.differences, row.undecided = len(outcome.differing), outcome.undecided
+    row.open, row.opposites = outcome.open, outcome.opposites
+    row.stage, row.finished_by_id = _stage(outcome), None
+    row.facets = facets_of(outcome)
+    row.gold_digest = digest(outcome.gold, row.facets, row.undecided, row.open, row.opposites)
+
+
+def store(project: Project, files: Collection[Casefile]) -> None:
+    """After a person's change, in the transaction that locked the rows."""
+    gold = named_author(project=project, name=GOLD)
+    put_layers(author=gold, layers={file.row.pk: file.outcome.gold for file in files})
+    for file in files:
+        file.row.version += 1
+        describe(file.row, file.outcome)
+        file.row.save(update_fields=["version", *DERIVED])
+
+
+def _stage(outcome: Outcome) -> Stage:
+    if outcome.open:
+        return Stage.OPEN
+    if outcome.opposites:
+        return Stage.OPPOSITES
+    if outcome.undecided:
+        return Stage.DIFFERENCES
+    return Stage.DECIDED if outcome.differing or outcome.standing else Stage.AGREED

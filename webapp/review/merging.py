@@ -1,0 +1,138 @@
+"""Running the rules on some documents: worked out first, then stored in one short transaction."""
+
+from itertools import chain
+
+from annotator.adjudication import Outcome, Rulebook, adjudicate, count_frequencies
+from annotator.adjudication.frequencies import Frequencies
+from annotator.adjudication.identity import digest
+from annotator.errors import InputError
+from annotator.layer import Document
+from webapp import stored
+from webapp.layers.authors import named_author
+from webapp.layers.models import GOLD, AuthorKind, Change, StoredLayer
+from webapp.layers.queries import all_submitted, annotators, submitted_on
+from webapp.layers.writing import put_layers
+from webapp.projects.models import Project
+from webapp.review.casefiles import DERIVED, describe, logs
+from webapp.review.models import Adjudication, Run, Sources, Stage
+
+
+def label_frequencies(project: Project) -> Frequencies:
+    authors = project.authors.filter(kind=AuthorKind.ANNOTATOR)
+    return count_frequencies(chain.from_iterable(map(all_submitted, authors)))
+
+
+def new_run(project: Project, book: Rulebook) -> Run:
+    frequencies, settings = stored.encode(book.frequencies), stored.encode(book.settings)
+    return project.runs.create(frequencies=frequencies, settings=settings)
+
+
+class Merge:
+    """Each document ends up among the `outcomes`, in one of the lists, or has no layer at all."""
+
+    def __init__(self, project: Project, documents: dict[int, Document], book: Rulebook) -> None:
+        self.project = project
+        self.outcomes: dict[int, Outcome] = {}
+        self.imported: list[int] = []
+        self.waiting: list[int] = []
+        self.finished: list[int] = []
+        self.refused: dict[int, str] = {}
+        self._sources: dict[int, str] = {}
+        self._rows: dict[int, Adjudication] = {}
+        keys = list(documents)
+
+        # Changes are read before layers: one that arrives in between leaves the gold stale.
+        changes = Change.objects.filter(document__in=keys).values_list(
+            "pk", "document", "adjudicated"
+        )
+        self._notices = [(pk, document) for pk, document, seen in changes if not seen]
+        # Rows are read before steps: a step that arrives in between changes the version.
+        self._before = Adjudication.objects.in_bulk(keys)
+        steps = logs(self._before.keys())
+        names = annotators(project)
+        gold = StoredLayer.objects.filter(document__in=keys, imported=True).exclude(
+            author__in=names
+        )
+        imported = {pk for pk, name in gold.values_list("document", "author__name") if name == GOLD}
+        work = submitted_on(keys, names)
+        # An import may have brought new labels since the run began.
+        project.refresh_from_db(fields=["schema_json"])
+        book = Rulebook(project.schema, book.frequencies, book.settings)
+
+        for pk, by_author in work.items():
+            if pk in imported:
+                self.imported.append(pk)
+                continue
+            if len(by_author) < 2:
+                self.waiting.append(pk)
+                continue
+            layers = {names[a]: by_author[a] for a in sorted(by_author, key=names.__getitem__)}
+            sources, old = stored.encode(layers), self._before.get(pk)
+            mark = digest(sources)
+            if old and old.stage == Stage.FINISHED and old.sources_digest == mark:
+                self.finished.append(pk)
+                continue
+            try:
+                self.outcomes[pk] = adjudicate(documents[pk].text, layers, book, steps[pk])
+            except InputError as error:
+                self.refused[pk] = f"{documents[pk].id}: {error}"
+                continue
+            self._sources[pk] = sources
+            row = self._rows[pk] = Adjudication(pk, project.pk, sources_digest=mark)
+            describe(row, self.outcomes[pk])
+
+    def store(self, run: int) -> None:
+        """In the caller's transaction."""
+        locked = Adjudication.objects.select_for_update().filter(pk__in=self._rows).order_by("pk")
+        for pk, version in locked.values_list("pk", "version"):
+            if pk not in self._before or self._before[pk].version != version:
+                self._catch_up(pk)
+        changed = {pk: row for pk, row in self._rows.items() if self._differs(row)}
+        Adjudication.objects.filter(pk__in=self._rows.keys() - changed.keys()).update(run=run)
+
+        kept = set()
+        if changed:
+            gold = named_author(project=self.project, name=GOLD)
+            kept = put_layers(author=gold, layers={pk: self.outcomes[pk].gold for pk in changed})
+        rows = [row for pk, row in changed.items() if pk not in kept]
+        for row in rows:
+            old = self._before.get(row.pk)
+            row.run_id = run
+            row.version = row.merged_version = old.version + 1 if old else 1
+        Adjudication.objects.bulk_create(
+            rows,
+            update_conflicts=True,
+            unique_fields=["document"],
+            update_fields=["run", "version", "merged_version", "sources_digest", *DERIVED],
+        )
+        Sources.objects.bulk_create(
+            [Sources(row.pk, self._sources[row.pk]) for row in rows],
+            update_conflicts=True,
+            unique_fields=["document"],
+            update_fields=["layers"],
+        )
+
+        # Gold whose layers cannot be merged just now stays stale.
+        merged = {*self._rows, *self.finished, *self.imported}
+        behind = (self._before.keys() - merged) | self.refused.keys() | kept
+        seen = [pk for pk, document in self._notices if document not in behind]
+        Change.with_staged.filter(pk__in=seen).update(adjudicated=True)
+
+    def _catch_up(self, pk: int) -> None:
+        """A person was at work on the document while it was being merged."""
+        old = self._before[pk] = Adjudication.objects.get(pk=pk)
+        if old.stage == Stage.FINISHED and old.sources_digest == self._rows[pk].sources_digest:
+            del self._rows[pk], self.outcomes[pk]
+            self.finished.append(pk)
+            return
+        was = self.outcomes[pk]
+        self.outcomes[pk] = adjudicate(was.text, was.layers, was.book, logs([pk])[pk])
+        describe(self._rows[pk], self.outcomes[pk])
+
+    def _differs(self, row: Adjudication) -> bool:
+        """A run that changes nothing leaves the version alone, and so interrupts nobody."""
+        old = self._before.get(row.pk)
+        return not old or (old.sources_digest, old.gold_digest) != (
+            row.sources_digest,
+            row.gold_digest,
+        )

@@ -1,0 +1,146 @@
+"""One decision for all like cases: finding them, applying it, and undoing that."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Length
+
+from annotator.adjudication.describing import describe
+from annotator.adjudication.likeness import Pattern
+from webapp import stored
+from webapp.corpus.models import StoredDocument
+from webapp.projects.access import Access
+from webapp.projects.models import Project
+from webapp.review.casefiles import open_files, store
+from webapp.review.deciding import record
+from webapp.review.facets import facet
+from webapp.review.models import Adjudication, Stage
+from webapp.review.payloads import (
+    MAX_LIKE_CASES,
+    LikeCase,
+    LikePreview,
+    LikeQuery,
+    NewSweep,
+    SweepResult,
+)
+from webapp.review.queue import adjudications
+
+CONTEXT = 60
+"""Characters shown on each side of a case."""
+
+_READ_AT_ONCE = 500
+_WRITE_AT_ONCE = 25
+_WRITE_CHARACTERS = 30_000
+"""Together these keep a write transaction short."""
+
+
+def preview(project: Project, document: StoredDocument, like: LikeQuery) -> LikePreview:
+    pattern = _pattern(project, document, like)
+    description = pattern.description
+    cases: list[LikeCase] = []
+    for rows in _candidates(project, pattern):
+        for file in open_files(project, rows):
+            text = file.outcome.text
+            for case, option in pattern.matches(file.outcome):
+                if len(cases) == MAX_LIKE_CASES:
+                    return LikePreview(description, cases, more=True)
+                difference = describe(file.outcome, case)
+                start, end = difference.spans[0][0], difference.spans[-1][1]
+                words = text[start:end]
+                if len(words) > 4 * CONTEXT:
+                    words = f"{words[: 2 * CONTEXT]} … {words[-2 * CONTEXT :]}"
+                cases.append(
+                    LikeCase(
+                        document=file.row.pk,
+                        difference=difference.id,
+                        name=file.row.document.name,
+                        before=text[max(0, start - CONTEXT) : start],
+                        words=words,
+                        after=text[end : end + CONTEXT],
+                        sides={n: o.title for o in difference.options for n in o.annotators},
+                        outcome=option.title,
+                    )
+                )
+    return LikePreview(description, cases, more=False)
+
+
+def sweep(*, access: Access, document: StoredDocument, request: NewSweep) -> SweepResult:
+    """A repeat of a request that was cut short finishes it."""
+    project = access.project
+    earlier = project.sweeps.filter(request_id=request.request_id).exclude(result="").first()
+    if earlier is not None:
+        return stored.decode(earlier.result, SweepResult)
+    pattern = _pattern(project, document, request)
+    row, _ = project.sweeps.get_or_create(request_id=request.request_id)
+    wanted = defaultdict(set)
+    for case in request.cases:
+        wanted[case.document].add(case.difference)
+    done = set(row.steps.values_list("document", flat=True))
+    decided = 0
+    for rows in _locked_in_turn(project, [pk for pk in wanted if pk not in done]):
+        with transaction.atomic():
+            files = []
+            for file in open_files(project, rows):
+                count, decisions = pattern.apply(file.outcome, wanted[file.row.pk])
+                if count:
+                    record(access, file, row.request_id, "decide", decisions, request.reason, row)
+                    files.append(file)
+                    decided += count
+            store(project, files)
+    result = SweepResult(row.pk, decided, len(set(request.cases)) - decided, row.steps.count())
+    row.result = stored.encode(result)
+    row.save()
+    return result
+
+
+def undo(*, access: Access, sweep: int) -> int:
+    """How many documents changed. What was decided in them since stays."""
+    steps = access.project.sweeps.get(pk=sweep).steps.filter(undone_by=None)
+    undone = 0
+    for rows in _locked_in_turn(access.project, list(steps.values_list("document", flat=True))):
+        with transaction.atomic():
+            locked = list(rows)
+            undone += steps.filter(document__in=[r.pk for r in locked]).update(
+                undone_by=access.person
+            )
+            store(access.project, list(open_files(access.project, locked)))
+    return undone
+
+
+def _pattern(project: Project, document: StoredDocument, like: LikeQuery) -> Pattern:
+    (file,) = open_files(project, [adjudications(project).get(pk=document.pk)])
+    return Pattern(file.outcome, like.difference, like.option, words=like.match == "words")
+
+
+def _candidates(project: Project, pattern: Pattern) -> Iterator[list[Adjudication]]:
+    """Documents that may have a like case, a few at a time."""
+    rows = adjudications(project).filter(stage__lte=Stage.DIFFERENCES)
+    for kind in pattern.case.kinds:
+        for label in pattern.case.labels:
+            rows = rows.filter(facets__contains=facet(kind, label))
+    # Only for ASCII do the databases agree on what ignoring case means.
+    if plain := re.findall(r"[a-z0-9]+", " ".join(pattern.said)):
+        rows = rows.filter(document__text__icontains=max(plain, key=len))
+    named = rows.select_related("document").defer("document__text", "document__meta")
+    after = 0
+    while batch := list(named.filter(pk__gt=after).order_by("pk")[:_READ_AT_ONCE]):
+        yield batch
+        after = batch[-1].pk
+
+
+def _locked_in_turn(project: Project, documents: list[int]) -> Iterator[QuerySet[Adjudication]]:
+    """Groups of rows, which are read and locked inside the caller's transaction."""
+    rows = adjudications(project).order_by("pk")
+    lengths = rows.filter(pk__in=documents).values_list("pk", Length("document__text"))
+    keys, characters = [], 0
+    for pk, length in list(lengths):
+        keys.append(pk)
+        characters += length
+        if len(keys) == _WRITE_AT_ONCE or characters >= _WRITE_CHARACTERS:
+            yield rows.filter(pk__in=keys).select_for_update()
+            keys, characters = [], 0
+    if keys:
+        yield rows.filter(pk__in=keys).select_for_update()
