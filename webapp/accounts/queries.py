@@ -11,4 +11,4 @@ def needs_administrator() -> bool:
 def demo_accounts() -> QuerySet[User]:
     if not settings.DEMO:
         return User.objects.none()
-    return User.objects.exclude(demo_role="").order_by("pk")
+    return User.objects.exclude(demo_role="").order_by("date_joined")
