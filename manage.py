@@ -1,5 +1,5 @@
 #!/usr/bin/env python
-"""Django's own commands, such as `makemigrations` and `changepassword`."""
+"""Django's own commands, such as `makemigrations`."""
 
 from django.core.management import execute_from_command_line
 

@@ -3,16 +3,24 @@
 import os
 
 import django
+from dj_database_url import ParseError, UnknownSchemeError
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from annotator.errors import InputError
 from webapp import home
 
 
 def load_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
-    django.setup()
+    try:
+        django.setup()
+    except (ParseError, UnknownSchemeError):
+        raise InputError(
+            "TWINMARK_DATABASE_URL must look like postgres://user:password@host/name, "
+            "with any punctuation in the password percent-encoded."
+        ) from None
 
 
 def migrate() -> None:

@@ -8,6 +8,7 @@ from rest_framework.test import APIClient
 from tests.site import PASSWORD
 from tests.webapp.cast import Person
 from webapp.accounts.models import User
+from webapp.accounts.services import change_password
 from webapp.projects.invitations import invite_administrator
 from webapp.projects.models import Invitation
 
@@ -73,6 +74,16 @@ def test_a_refused_account_leaves_the_link_usable(manager, username, password, c
 def test_signing_in_ignores_the_usernames_case():
     join(invite_administrator(), "Root")
     assert sign_in(" root", PASSWORD).json()["user"]["username"] == "Root"
+
+
+def test_a_new_password_replaces_the_old_one_and_its_sessions():
+    client = APIClient()
+    join(invite_administrator(), "root", client=client)
+    change_password(username="root", password="another long password")
+
+    assert client.get("/api/projects").status_code == 401
+    assert sign_in("root", PASSWORD).status_code == 400
+    assert sign_in("root", "another long password").status_code == 200
 
 
 def test_guessing_a_password_is_stopped():

@@ -1,5 +1,7 @@
 """The command line, as a process of its own."""
 
+import pytest
+
 from tests.webapp.cast import ATIVAN, DROWSY, POST, jsonl
 
 
@@ -11,6 +13,7 @@ def test_bad_input_exits_1_naming_file_and_line_and_leaves_no_project(site):
     assert (refusal.returncode, refusal.stdout) == (1, "")
     assert refusal.stderr.startswith("n1.ann:2: ")
     assert "There is no project called notes" in site.run("stats", "notes", check=False).stderr
+    assert "layer's name" in site.run("import", "notes", "n1.txt", "--layer=", check=False).stderr
     assert site.run("import", "notes", "absent.txt", check=False).returncode == 1
 
 
@@ -33,3 +36,12 @@ def test_two_layers_become_gold_and_are_exported(site):
     assert "not empty" in again.stderr
     other_schema = site.run("import", "p", "in.jsonl", "--schema", "n2c2", check=False)
     assert "has another schema" in other_schema.stderr
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [("TWINMARK_DATABASE_URL", "postgresql+psycopg://x/y"), ("TWINMARK_BROKER_URL", "bogus://")],
+)
+def test_a_mistyped_setting_is_named(site, variable, value):
+    site.env[variable] = value
+    assert site.run("serve", "--port=0", check=False).stderr.startswith(f"{variable} must look")

@@ -1,10 +1,11 @@
 """The `twinmark` command."""
 
 import gc
+import signal
 import sys
 
 import click
-from django.db import OperationalError
+from django.db import DatabaseError
 
 from annotator.collector import collector_paused
 from annotator.errors import InputError
@@ -21,27 +22,40 @@ def twinmark() -> None:
 
 
 def main() -> None:
-    with collector_paused():
-        startup.load_django()
-        # These import Django's models, which can be done only once it is loaded.
-        from webapp.cli import agreement, corpus, models, review, serving
-
-        # What is loaded by now lives as long as the process, so no collection need walk it.
-        gc.freeze()
-
-    for module in (serving, corpus, agreement, review, models):
-        for command in module.COMMANDS:
-            twinmark.add_command(command)
+    # So that `kill` and `timeout` let a command clear up, as Ctrl+C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
+        _check_arguments()
+        _load_commands()
         twinmark(prog_name="twinmark", standalone_mode=False)
     except click.ClickException as error:
         error.show()
         sys.exit(1)
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         sys.exit(130)
     except InputError as error:
         sys.exit(str(error))
     except OSError as error:
         sys.exit(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except OperationalError as error:
+    except DatabaseError as error:
         sys.exit(f"The database cannot be used: {error}")
+
+
+def _check_arguments() -> None:
+    try:
+        " ".join(sys.argv[1:]).encode()
+    except UnicodeEncodeError as error:
+        raise InputError(f"Names must be UTF-8, and one here is not: {error.object!a}") from None
+
+
+@collector_paused()
+def _load_commands() -> None:
+    startup.load_django()
+    # These import Django's models, which can be done only once it is loaded.
+    from webapp.cli import accounts, agreement, corpus, models, review, serving
+
+    for module in (serving, accounts, corpus, agreement, review, models):
+        for command in module.COMMANDS:
+            twinmark.add_command(command)
+    # What is loaded by now lives as long as the process, so no collection need walk it.
+    gc.freeze()

@@ -4,7 +4,9 @@ import os
 import threading
 
 import click
+from django.conf import settings
 
+from annotator.errors import InputError
 from ml import availability
 from webapp import demo, startup
 from webapp.accounts.queries import needs_administrator
@@ -35,7 +37,7 @@ processes_option = click.option(
 def serve(host: str, port: int, processes: int, with_demo: bool) -> None:
     """Run the web server, the workers and the sweeper."""
     listener = listen(host, port)
-    startup.migrate()
+    _prepare()
     os.environ["TWINMARK_DEMO"] = "1" if with_demo else ""
     if with_demo:
         demo.install()
@@ -83,8 +85,12 @@ def sweeper() -> None:
 def _prepare() -> None:
     if is_supervised():
         end_with_supervisor()
-    else:
-        startup.migrate()
+        return
+    if settings.BROKER_URL and not settings.BROKER_URL.startswith(
+        ("redis://", "rediss://", "redis+socket://")
+    ):
+        raise InputError("TWINMARK_BROKER_URL must look like redis://host/0.")
+    startup.migrate()
 
 
 def _announce(url: str, *, with_demo: bool) -> None:
