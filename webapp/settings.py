@@ -1,4 +1,4 @@
-"""Django's settings. Every `TWINMARK_` variable is described in docs/deployment.md."""
+"""Django's settings. docs/deployment.md describes the variables that operators set."""
 
 import os
 from pathlib import Path
@@ -11,6 +11,7 @@ from django.utils.functional import SimpleLazyObject
 from webapp import home
 
 SECRET_KEY = SimpleLazyObject(home.secret_key)
+# Passed by `serve --demo` to its processes.
 DEMO = os.environ.get("TWINMARK_DEMO") == "1"
 BROKER_URL = os.environ.get("TWINMARK_BROKER_URL", "")
 
@@ -103,6 +104,7 @@ if PUBLIC_URL.startswith("https://"):
 # Pages and the API
 
 STATIC_URL = "/static/"
+# The variable lets a developer serve a bundle from elsewhere.
 STATIC_ROOT = Path(os.environ.get("TWINMARK_BUNDLE") or Path(__file__).parent / "bundle")
 WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/assets/"
 
@@ -133,6 +135,7 @@ JOB_HANDLERS = {
     "preannotation": "webapp.assist.preannotating.preannotate",
     "export": "webapp.releases.exporting.export",
 }
+SWEEPER_CHORES = ["webapp.layers.discarding.discard_abandoned"]
 
 LOGGING = {
     "version": 1,

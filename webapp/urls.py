@@ -34,6 +34,8 @@ project: list[URLPattern | URLResolver] = [
     path("authors", layers.AuthorsView.as_view()),
     path("stats", layers.StatsView.as_view()),
     path("imports", layers.ImportsView.as_view()),
+    path("imported-layers", layers.ImportedLayersView.as_view()),
+    path("schema", projects.ProjectSchemaView.as_view()),
     path("members", projects.MembersView.as_view()),
     path("members/<int:member>", projects.MemberView.as_view()),
     path("invitations", projects.InvitationsView.as_view()),

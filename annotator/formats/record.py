@@ -69,6 +69,11 @@ def check_marked_length(spans: list[Span], text: str) -> None:
         )
 
 
+def holds_nul(json: bytes) -> bool:
+    """PostgreSQL cannot store this character, so it is refused on every database."""
+    return b"\\u0000" in json and _ESCAPED_NUL.search(json) is not None
+
+
 def _check_document(document: Document) -> None:
     if not document.id.strip() or len(document.id) > MAX_ID_LENGTH:
         raise InputError(
@@ -110,5 +115,5 @@ def _check_characters(value: object, name: str) -> None:
         encoded = msgspec.json.encode(value)
     except UnicodeEncodeError:
         raise InputError(f"{name} is not valid Unicode") from None
-    if b"\\u0000" in encoded and _ESCAPED_NUL.search(encoded):
+    if holds_nul(encoded):
         raise InputError(f"{name} holds a NUL character (U+0000), which cannot be stored")

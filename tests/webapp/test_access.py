@@ -29,6 +29,8 @@ FOR_ANNOTATORS = {
 FOR_MANAGERS = {
     "patch ",
     "post /imports",
+    "delete /imported-layers",
+    "put /schema",
     "post /invitations",
     "post /members",
     "patch /members/{member}",

@@ -136,12 +136,6 @@ def test_an_import_shows_whole_or_not_at_all(manager, project, tmp_path):
     assert manager.get("stats")["entities"] == {"treat_drug": 1600}
 
 
-def test_the_next_import_clears_what_a_killed_one_left(manager, project):
-    project.documents.create(name="t1", text="half stored", batch=project.batches.create())
-    manager.add(record("t1", ATIVAN))
-    assert StoredDocument.with_staged.get().text == POST
-
-
 def test_an_inferred_schema_grows_in_order_of_name(founder):
     founder.add(record("t1", {**ATIVAN, "label": "Zeta"}))
     founder.add(record("t2", {**ATIVAN, "label": "Alpha"}))
@@ -178,3 +172,36 @@ def test_an_oversized_upload_is_refused_before_it_is_read(manager):
     form = {"files": [SimpleUploadedFile("a.txt", b"text")]}
     reply = manager.send("post", "imports", form, format="multipart", CONTENT_LENGTH=str(3 * 2**30))
     assert "2 GiB at most" in reply.json()["detail"]
+
+
+def test_a_project_that_got_no_labels_from_its_files_can_be_given_some(founder):
+    founder.upload({"t1.txt": POST.encode()})
+    assert founder.ok("put", "schema", {"schema": "n2c2"})["schema"]["name"] == "n2c2"
+    assert founder.send("put", "schema", {"schema": "bear"}).status_code == 400
+
+
+def test_importing_reopened_work_unchanged_submits_it(manager, alice, post):
+    manager.add(record("t1", ATIVAN), layer="ALICE")
+    alice.edit(post, state="draft")
+    manager.add(record("t1", ATIVAN), layer="alice")
+    assert layers(manager) == {"alice": 1}
+
+
+def test_an_annotators_work_does_not_go_into_a_models_layer(manager):
+    manager.add(record("t1", ATIVAN), layer="carl", suggestions=True)
+    job = manager.upload({"a.jsonl": jsonl(record("t1", DROWSY))}, layer="carl")
+    assert "taken by this project's model layer" in job["error"]
+
+
+def test_removing_an_imported_layer_keeps_work_done_in_the_app(manager, alice, ben, posts):
+    for layer in ("alice", "ben", "gold"):
+        manager.add(record("t1", ATIVAN), record("t2", ATIVAN), layer=layer)
+    alice.submit(posts[0], DROWSY)
+    for layer in ("alice", "gold"):
+        manager.ok("delete", f"imported-layers?layer={layer}")
+    work_off()
+
+    assert layers(manager) == {"alice": 1, "ben": 2}
+    assert manager.get("agreement")["documents"] == 1
+    assert manager.job("adjudications")["result"]["documents"] == 1
+    assert manager.get("stats")["entities"] == {"medC": 1, "treat_drug": 1}

@@ -61,6 +61,19 @@ def test_a_score_says_how_many_of_its_documents_were_trained_on(trained):
     assert (scores["documents"], scores["trained_on"]) == (80, 64)
 
 
+def test_annotators_get_no_suggestions_where_the_model_would_recite_gold(trained):
+    assert preannotate(trained, trained.project)["trained_on"] == 64
+    annotator = trained.admin.invite(trained.project, "ben")
+
+    def with_suggestions(person):
+        path = f"/projects/{trained.project}/documents"
+        first = person.get(path)
+        rows = first["documents"] + person.get(path, after=first["next"])["documents"]
+        return sum(bool(person.get(f"{path}/{row['id']}/work")["suggestions"]) for row in rows)
+
+    assert 0 < with_suggestions(annotator) <= 80 - 64 < with_suggestions(trained.admin)
+
+
 def test_a_fixed_schema_reports_the_labels_that_it_lacks(trained):
     (trained.folder / "schema.toml").write_text('[[entities]]\nname = "medC"\n')
     (trained.folder / "in.jsonl").write_bytes(jsonl({"id": "n", "text": "Lyrica gave me nausea"}))

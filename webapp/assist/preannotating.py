@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from annotator.errors import InputError
-from annotator.layer import Layer
+from annotator.layer import Document, Layer
 from annotator.schema import Schema
 from ml import availability
 from webapp.assist.models import TrainedModel
@@ -11,7 +11,7 @@ from webapp.corpus.queries import chunks
 from webapp.jobs.lease import Lease
 from webapp.layers.authors import check_kind, named_author
 from webapp.layers.models import AuthorKind
-from webapp.layers.writing import put_layers
+from webapp.layers.writing import put_layers, withhold
 from webapp.projects.models import Project
 from webapp.projects.services import grow_schema
 
@@ -28,6 +28,8 @@ class PreannotationReport(Struct):
     entities: int
     missing_labels: dict[str, int]
     """The model's labels that the schema lacks, with how many predictions were left out."""
+    trained_on: int
+    """Documents that the model learned from. Annotators get no suggestions on these."""
     kept_imported: int
     """Documents on which the layer was imported, and so was left as it is."""
 
@@ -62,8 +64,9 @@ def preannotate(lease: Lease) -> None:
         grow_schema(project=project, entities=labels)
         author = named_author(project=project, name=model.name, kind=AuthorKind.MODEL)
     missing = {label: 0 for label in labels if label not in project.schema.entity_labels}
-    cursor = lease.cursor(_Cursor) or _Cursor(PreannotationReport(author.name, 0, 0, missing, 0))
+    cursor = lease.cursor(_Cursor) or _Cursor(PreannotationReport(author.name, 0, 0, missing, 0, 0))
     report, total = cursor.report, project.documents.count()
+    train_ids = set(model.manifest.split.train.document_ids)
     for documents in chunks(project, after=cursor.after, size=_CHUNK_DOCUMENTS):
         lease.progress("Tagging documents", report.documents, total)
         predicted = tagger.predict([document.text for document in documents.values()])
@@ -73,11 +76,21 @@ def preannotate(lease: Lease) -> None:
         }
         report.documents += len(layers)
         report.entities += sum(len(layer.entities) for layer in layers.values())
+        learned = _learned(model, train_ids, documents)
+        report.trained_on += len(learned)
         cursor.after = max(documents)
         with lease.writing():
             report.kept_imported += len(put_layers(author=author, layers=layers))
+            withhold(author=author, documents=documents.keys(), learned=learned)
             lease.advance(cursor)
     lease.finish(report)
+
+
+def _learned(model: TrainedModel, train_ids: set[str], documents: dict[int, Document]) -> list[int]:
+    """Texts are compared too, as an id may mean another document in another project."""
+    ids = train_ids.intersection(document.id for document in documents.values())
+    texts = dict(model.project.documents.filter(name__in=ids).values_list("name", "text"))
+    return [pk for pk, document in documents.items() if texts.get(document.id) == document.text]
 
 
 def _within(schema: Schema, layer: Layer, left_out: dict[str, int]) -> Layer:

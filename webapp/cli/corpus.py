@@ -19,9 +19,10 @@ from webapp.cli.terminal import (
     run_job,
 )
 from webapp.jobs.models import JobKind
+from webapp.layers.discarding import remove_imported
 from webapp.layers.importing import ImportOptions, ImportReport, project_on_trial
 from webapp.layers.models import GOLD
-from webapp.layers.queries import statistics
+from webapp.layers.queries import find_author, statistics
 from webapp.releases.exporting import ExportOptions, ExportReport
 
 
@@ -124,4 +125,14 @@ def export(project: str, out: Path, format: str, layer: str, as_json: bool) -> N
     return None
 
 
-COMMANDS = (import_, stats, export)
+@click.command()
+@click.argument("project")
+@click.argument("layer")
+@click.confirmation_option(prompt="Remove this layer wherever it is as an import left it?")
+def unimport(project: str, layer: str) -> None:
+    """Remove an imported layer. Its documents, and work done in the app, stay."""
+    removed = remove_imported(author=find_author(find_project(project), layer))
+    click.echo(f"Removed the layer from {counted(removed, 'document')}.")
+
+
+COMMANDS = (import_, unimport, stats, export)

@@ -92,6 +92,10 @@ def preannotate(project: str, model: str, as_json: bool) -> None:
         f"Layer {report.layer}: {counted(report.entities, 'entity', 'entities')} "
         f"in {counted(report.documents, 'document')}."
     )
+    if report.trained_on:
+        click.echo(
+            f"Annotators get no suggestions on the {report.trained_on:,} that it learned from."
+        )
     if report.kept_imported:
         click.echo(f"Kept the imported layer on {counted(report.kept_imported, 'document')}.")
     return None

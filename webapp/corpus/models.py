@@ -5,6 +5,7 @@ from django.db.models import Q
 
 from annotator.layer import Document
 from annotator.limits import MAX_ID_LENGTH
+from webapp.jobs.models import Job
 from webapp.projects.models import Project
 
 _Model = TypeVar("_Model", bound=models.Model)
@@ -14,6 +15,8 @@ class Batch(models.Model):
     """The rows of one import. They are written a few at a time, and one update shows them all."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
+    job = models.ForeignKey(Job, models.RESTRICT)
+    attempt = models.PositiveSmallIntegerField()
     staged = models.BooleanField(default=True, db_index=True)
 
 
@@ -39,7 +42,7 @@ class StoredDocument(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_document_id")]
-        indexes = [models.Index(fields=["project", "id"], name="documents_in_order")]
+        indexes = [models.Index(fields=["project", "id", "batch"], name="documents_in_order")]
 
     @property
     def document(self) -> Document:

@@ -63,7 +63,10 @@ class Job(models.Model):
                 name="one_running_job_of_a_kind",
             )
         ]
-        indexes = [models.Index(fields=["state", "due"], name="jobs_for_the_sweeper")]
+        indexes = [
+            models.Index(fields=["state", "due"], name="jobs_for_the_sweeper"),
+            models.Index(fields=["project", "kind", "state"], name="jobs_waiting_their_turn"),
+        ]
 
     @property
     def queue(self) -> str:

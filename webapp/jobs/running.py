@@ -44,6 +44,8 @@ def run_inline(
     watcher: Watcher | None = None,
 ) -> _Result:
     """Run a job here and now. It shows in the project's list like any other."""
+    # With no server there is no sweeper, and an earlier command may have been killed.
+    release_expired()
     job = Job.objects.create(
         project=project,
         kind=kind,

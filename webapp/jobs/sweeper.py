@@ -6,9 +6,11 @@ import time
 from contextlib import suppress
 from datetime import timedelta
 
-from django.db import DatabaseError, connection
+from django.conf import settings
+from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from webapp import home
 from webapp.jobs.models import UNFINISHED, Job, JobKind, JobState
@@ -26,7 +28,7 @@ def sweep_forever() -> None:
     while True:
         try:
             sweep()
-        except (DatabaseError, OSError) as error:
+        except Exception as error:
             logger.warning("The sweeper will try again: %s", error)
             connection.close()
         time.sleep(_PAUSE_SECONDS)
@@ -36,6 +38,8 @@ def sweep() -> None:
     release_expired()
     _publish_overdue()
     _remove_old_files()
+    for chore in settings.SWEEPER_CHORES:
+        import_string(chore)()
 
 
 def release_expired() -> None:

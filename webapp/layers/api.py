@@ -9,13 +9,15 @@ from annotator.statistics import Statistics
 from webapp.jobs.api import JobDetail, accepted
 from webapp.layers import listing, queries
 from webapp.layers.authors import layer_name
-from webapp.layers.editing import ConflictError, EditRequest, ImportRunningError, Saved, save_edits
+from webapp.layers.discarding import ImportRunningError, remove_imported
+from webapp.layers.editing import ConflictError, EditRequest, Saved, save_edits
 from webapp.layers.importing import ImportOptions
 from webapp.layers.payloads import (
     AuthorList,
     Conflict,
     DocumentPage,
     DocumentQuery,
+    LayerName,
     LayerQuery,
     LayerState,
     Upload,
@@ -70,8 +72,8 @@ class EditsView(OwnWorkView):
             )
         except ConflictError as error:
             return Response(Conflict(str(error), LayerState.of(error.current)), status=409)
-        except ImportRunningError:
-            return Response(Problem("An import is writing this layer. Try again."), status=503)
+        except ImportRunningError as error:
+            return Response(Problem(str(error)), status=503)
         return Response(saved)
 
 
@@ -114,3 +116,12 @@ class ImportsView(ProjectView):
         )
         placed = [(name, file.path) for name, file in zip(names, files, strict=True)]
         return accepted(start_import(access=self.access, files=placed, options=options))
+
+
+class ImportedLayersView(ProjectView):
+    @extend_schema(parameters=parameters(LayerName), responses={204: None})
+    def delete(self, request: Request) -> Response:
+        """Remove a layer wherever it is as an import left it. Documents and other work stay."""
+        name = query(request, LayerName).layer
+        remove_imported(author=queries.find_author(self.access.project, name))
+        return Response(status=204)

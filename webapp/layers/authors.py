@@ -40,7 +40,7 @@ def named_author(*, project: Project, name: str, kind: AuthorKind | None = None)
         return author
     if name == GOLD:
         kind = AuthorKind.GOLD
-    elif member := project.memberships.filter(user__username=name).first():
+    elif member := project.memberships.filter(user__username__iexact=name).first():
         return personal_author(project=project, user=member.user)
     defaults = {"kind": kind or AuthorKind.ANNOTATOR}
     return project.authors.get_or_create(name=name, defaults=defaults)[0]
@@ -53,7 +53,7 @@ def check_kind(project: Project, name: str, kind: AuthorKind | None) -> None:
     owner = project.authors.filter(name=name).values_list("kind", flat=True).first()
     if name == GOLD:
         owner = AuthorKind.GOLD
-    elif owner is None and project.memberships.filter(user__username=name).exists():
+    elif owner is None and project.memberships.filter(user__username__iexact=name).exists():
         owner = AuthorKind.ANNOTATOR
     if owner not in (None, kind):
         raise InputError(f"The name {name} is taken by this project's {owner} layer.")

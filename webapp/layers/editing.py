@@ -13,6 +13,7 @@ from webapp.corpus.models import StoredDocument
 from webapp.jobs.models import JobKind
 from webapp.jobs.services import ensure_job
 from webapp.layers.authors import personal_author
+from webapp.layers.discarding import make_way
 from webapp.layers.models import Change, Edit, StoredLayer, WorkState
 from webapp.projects.access import Access
 
@@ -36,10 +37,6 @@ class ConflictError(Exception):
     def __init__(self, message: str, current: StoredLayer) -> None:
         super().__init__(message)
         self.current = current
-
-
-class ImportRunningError(Exception):
-    """An unfinished import holds this layer's place."""
 
 
 @transaction.atomic
@@ -86,8 +83,8 @@ def _own_row(access: Access, document: StoredDocument) -> StoredLayer:
             author=personal_author(project=access.project, user=access.person),
             defaults={"version": 0, "state": WorkState.NEW, "body": stored.encode(Layer())},
         )
-    if row.imported and row.batch and row.batch.staged:
-        raise ImportRunningError
+    if row.imported and make_way(rows.filter(pk=row.pk)):
+        return _own_row(access, document)
     return row
 
 

@@ -14,12 +14,13 @@ from annotator.schema import INFERRED, Schema
 from webapp import stored
 from webapp.corpus.queries import CHUNK_CHARACTERS, CHUNK_DOCUMENTS
 from webapp.corpus.selection import ROUND
-from webapp.jobs.lease import Lease
+from webapp.jobs.lease import Lease, LeaseLostError
 from webapp.jobs.models import JobKind
 from webapp.jobs.services import ensure_job
-from webapp.layers.authors import forget_if_idle, named_author
-from webapp.layers.models import GOLD, Author, AuthorKind
-from webapp.layers.staging import Staging, discard_staged
+from webapp.layers.authors import forget_if_idle, layer_name, named_author
+from webapp.layers.discarding import discard, discard_abandoned
+from webapp.layers.models import GOLD, AuthorKind
+from webapp.layers.staging import Staging
 from webapp.projects.models import Project
 from webapp.projects.services import clean_name, grow_schema
 
@@ -68,30 +69,31 @@ def project_on_trial(name: str) -> Iterator[Project]:
 
 def import_files(lease: Lease) -> None:
     options = lease.options(ImportOptions)
-    if options.documents_only and options.layer:
+    if options.documents_only and options.layer is not None:
         raise InputError("Import documents only, or name a layer, but not both.")
-    discard_staged(lease)
-    author = named_author(
-        project=lease.project,
-        name=options.layer or GOLD,
-        kind=AuthorKind.MODEL if options.suggestions else None,
-    )
+    name = GOLD if options.layer is None else layer_name(options.layer)
+    kind = AuthorKind.GOLD if name == GOLD else AuthorKind.ANNOTATOR
+    if options.suggestions:
+        kind = AuthorKind.MODEL
+    discard_abandoned()
+    author = named_author(project=lease.project, name=name, kind=kind)
+    staging = Staging(lease, author, replace=options.replace, named=options.layer is not None)
     try:
-        _import(lease, options, author)
+        _import(lease, options, staging)
     except BaseException:
-        # What cannot be removed now stays hidden, and the next import removes it.
-        with suppress(DatabaseError):
-            discard_staged(lease)
-            forget_if_idle(author)
+        # What cannot be removed now stays hidden until the sweeper removes it.
+        with suppress(DatabaseError, LeaseLostError):
+            discard(staging.batch)
+            with lease.writing():
+                forget_if_idle(author)
         raise
 
 
-def _import(lease: Lease, options: ImportOptions, author: Author) -> None:
-    project, report = lease.project, Report()
+def _import(lease: Lease, options: ImportOptions, staging: Staging) -> None:
+    project, author, report = lease.project, staging.author, staging.report
     root = None if options.paths else lease.job.folder
     paths = [Path(path) for path in options.paths] or [lease.job.folder]
     schema = _starting_schema(project, options.schema, paths, root, report)
-    staging = Staging(lease, author, report, replace=options.replace, named=bool(options.layer))
     census = _Census(schema, report)
     records = read(
         paths,
@@ -106,7 +108,7 @@ def _import(lease: Lease, options: ImportOptions, author: Author) -> None:
         records = _in_round(records, clean_name(options.round, ROUND))
     for chunk in _chunks(filter(census.admit, records)):
         staging.add(chunk)
-    has_layer = bool(options.layer) or census.entities > 0
+    has_layer = staging.named or census.entities > 0
     if has_layer:
         staging.complete_layer()
     else:

@@ -4,7 +4,7 @@ from django.db.models import Count
 from django.db.models.functions import Left
 
 from webapp.layers import queries
-from webapp.layers.models import AuthorKind, WorkState
+from webapp.layers.models import AS_IMPORTED, AuthorKind, WorkState
 from webapp.layers.payloads import (
     AuthorSummary,
     DocumentDetail,
@@ -60,5 +60,7 @@ def work(access: Access, pk: int) -> Work:
 
 def authors(access: Access) -> list[AuthorSummary]:
     submitted = queries.visible_layers(access).filter(state=WorkState.SUBMITTED)
-    rows = submitted.values_list("author__name", "author__kind").annotate(Count("pk"))
-    return [AuthorSummary(name, AuthorKind(kind), count) for name, kind, count in sorted(rows)]
+    rows = submitted.values_list("author__name", "author__kind").annotate(
+        total=Count("pk"), removable=Count("pk", filter=AS_IMPORTED)
+    )
+    return [AuthorSummary(name, AuthorKind(kind), *counts) for name, kind, *counts in sorted(rows)]

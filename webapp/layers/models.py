@@ -52,6 +52,8 @@ class StoredLayer(models.Model):
     skip_reason = models.TextField(blank=True)
     imported = models.BooleanField(default=False)
     """True until it is changed in the app. An import replaces only such layers unasked."""
+    withheld = models.BooleanField(default=False)
+    """A model's output on a text that it was trained on, where it recites other people's work."""
     batch = models.ForeignKey(Batch, models.CASCADE, null=True)
     body = models.TextField()
 
@@ -73,6 +75,10 @@ class StoredLayer(models.Model):
     @property
     def layer(self) -> Layer:
         return stored.decode(self.body, Layer)
+
+
+AS_IMPORTED = Q(imported=True, batch__isnull=False)
+"""Layers that an import made, and that hold no work done in the app."""
 
 
 class Edit(models.Model):

@@ -75,6 +75,8 @@ class AuthorSummary(Struct):
     name: str
     kind: AuthorKind
     submitted: int
+    imported: int
+    """On how many documents the layer is as an import left it."""
 
 
 class AuthorList(Struct):
@@ -83,6 +85,10 @@ class AuthorList(Struct):
 
 class LayerQuery(Struct):
     layer: str = GOLD
+
+
+class LayerName(Struct):
+    layer: str
 
 
 class Upload(Struct):

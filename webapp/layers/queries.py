@@ -18,8 +18,6 @@ from webapp.layers.models import GOLD, Author, AuthorKind, StoredLayer, WorkStat
 from webapp.projects.access import Access
 from webapp.projects.models import Project
 
-FINISHED = (WorkState.SUBMITTED, WorkState.SKIPPED)
-
 
 class Queue(Struct):
     """One person's progress. `next` is their first unfinished document."""
@@ -32,7 +30,7 @@ class Queue(Struct):
 
 def visible_layers(access: Access) -> QuerySet[StoredLayer]:
     """Everyone sees their own work and models'. Reviewers also see what others have submitted."""
-    visible = Q(author__kind=AuthorKind.MODEL)
+    visible = Q(author__kind=AuthorKind.MODEL, withheld=False)
     if access.user is not None:
         visible |= Q(author__user=access.user)
     if access.reviews:

@@ -1,10 +1,10 @@
 """Writing an import in short transactions, hidden until one last update shows all of it."""
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import uuid4
 
-from django.db.models import QuerySet
+from django.db import IntegrityError
 
 from annotator.errors import InputError
 from annotator.formats import Record, Report
@@ -14,9 +14,11 @@ from webapp.corpus.fields import FieldCensus
 from webapp.corpus.models import StoredDocument
 from webapp.corpus.queries import CHUNK_DOCUMENTS
 from webapp.jobs.lease import Lease
-from webapp.jobs.models import JobKind, JobState
 from webapp.layers.authors import forget_if_idle
+from webapp.layers.discarding import delete_in_chunks
 from webapp.layers.models import Author, AuthorKind, Change, Edit, StoredLayer, WorkState
+
+_EDITED = "Someone saved work in this layer during the import. Import again."
 
 
 class _Target(NamedTuple):
@@ -25,13 +27,11 @@ class _Target(NamedTuple):
 
 
 class Staging:
-    def __init__(
-        self, lease: Lease, author: Author, report: Report, *, replace: bool, named: bool
-    ) -> None:
+    def __init__(self, lease: Lease, author: Author, *, replace: bool, named: bool) -> None:
         """`named` says that the user chose the layer, so every document is part of it."""
         self.lease = lease
         self.author = author
-        self.report = report
+        self.report = Report()
         self.replace = replace
         self.named = named
         self.new_documents = self.new_layers = 0
@@ -43,7 +43,7 @@ class Staging:
         self._bare: dict[str, list[_Target]] = defaultdict(list)
         self._annotated_files: set[str] = set()
         with lease.writing():
-            self.batch = lease.project.batches.create()
+            self.batch = lease.project.batches.create(job=lease.job, attempt=lease.job.attempt)
 
     def add(self, records: list[Record]) -> None:
         project = self.lease.project
@@ -96,14 +96,14 @@ class Staging:
                     self._write(dict.fromkeys(targets[start : start + CHUNK_DOCUMENTS], Layer()))
 
     def drop_layer(self) -> None:
-        _delete(StoredLayer.with_staged.filter(batch=self.batch))
+        delete_in_chunks(StoredLayer.with_staged.filter(batch=self.batch))
         self.new_layers = 0
         self.replacements.clear()
 
     def publish(self) -> None:
         """Inside the job's last transaction."""
-        for row, body in self.replacements:
-            self._replace(row, body)
+        for start in range(0, len(self.replacements), CHUNK_DOCUMENTS):
+            self._replace(self.replacements[start : start + CHUNK_DOCUMENTS])
         self._notice([row.document_id for row, _ in self.replacements])
         StoredDocument.with_staged.bulk_update(self.more_meta, ["meta"], batch_size=100)
         self._fields.store(self.lease.project)
@@ -134,9 +134,10 @@ class Staging:
         return True
 
     def _plan_replacement(self, row: StoredLayer, record: Record) -> None:
-        if record.layer is None or record.layer == row.layer:
+        is_same = record.layer == row.layer
+        if record.layer is None or (is_same and row.state == WorkState.SUBMITTED):
             return
-        if row.imported or self.replace:
+        if row.imported or is_same or self.replace:
             self.replacements.append((row, stored.encode(record.layer)))
         else:
             cause = (
@@ -157,7 +158,7 @@ class Staging:
         self._write(layers)
 
     def _write(self, layers: dict[_Target, Layer]) -> None:
-        StoredLayer.with_staged.bulk_create(
+        rows = [
             StoredLayer(
                 document_id=target.document,
                 author_id=self.author.pk,
@@ -166,7 +167,11 @@ class Staging:
                 body=stored.encode(layer),
             )
             for target, layer in layers.items()
-        )
+        ]
+        try:
+            StoredLayer.with_staged.bulk_create(rows)
+        except IntegrityError:
+            raise InputError(_EDITED) from None
         self._notice([target.document for target in layers if not target.is_new])
         self.new_layers += len(layers)
 
@@ -182,38 +187,29 @@ class Staging:
             for pk in documents
         )
 
-    def _replace(self, row: StoredLayer, body: str) -> None:
-        version, state = row.version + 1, WorkState.SUBMITTED
-        unchanged = StoredLayer.with_staged.filter(pk=row.pk, version=row.version)
-        if not unchanged.update(
-            body=body, version=version, state=state, skip_reason="", imported=True
-        ):
-            raise InputError(f"{row.document.name} was edited during the import. Import again.")
-        Edit.objects.create(
-            layer=row,
-            request_id=uuid4(),
-            version=version,
-            state=state,
-            user=self.lease.job.user,
-            replaced_body=row.body,
+    def _replace(self, replacements: list[tuple[StoredLayer, str]]) -> None:
+        rows = StoredLayer.with_staged.filter(pk__in=[row.pk for row, _ in replacements])
+        versions = dict(rows.select_for_update().values_list("pk", "version"))
+        log = []
+        for row, body in replacements:
+            if versions.get(row.pk) != row.version:
+                raise InputError(_EDITED)
+            row.version, row.state, row.skip_reason = row.version + 1, WorkState.SUBMITTED, ""
+            log.append(
+                Edit(
+                    layer_id=row.pk,
+                    request_id=uuid4(),
+                    version=row.version,
+                    state=row.state,
+                    user_id=self.lease.job.user_id,
+                    replaced_body=row.body,
+                )
+            )
+            row.body, row.imported = body, True
+        StoredLayer.with_staged.bulk_create(
+            [row for row, _ in replacements],
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=["body", "version", "state", "skip_reason", "imported"],
         )
-
-
-def discard_staged(lease: Lease) -> None:
-    """Remove what an import that failed, died or was cancelled has left."""
-    project = lease.project
-    others = project.jobs.filter(kind=JobKind.IMPORT, state=JobState.RUNNING)
-    staged = project.batches.filter(staged=True)
-    batches = staged.filter(pk__in=list(staged.values_list("pk", flat=True)))
-    # A cancelled job may have a successor. Its batch is too new to be listed, or its job is seen
-    # to be running, or it is no longer staged.
-    if others.exclude(pk=lease.job.pk, attempt=lease.job.attempt).exists():
-        return
-    for model in (Change, StoredLayer, StoredDocument):
-        _delete(model.with_staged.filter(batch__in=batches))
-    batches.delete()
-
-
-def _delete(rows: QuerySet[Any]) -> None:
-    while keys := list(rows.values_list("pk", flat=True)[:CHUNK_DOCUMENTS]):
-        rows.filter(pk__in=keys).delete()
+        Edit.objects.bulk_create(log)

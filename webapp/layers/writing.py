@@ -1,11 +1,12 @@
 """Storing whole layers that a job made: gold, and a model's predictions."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from django.db.models import F
 
 from annotator.layer import Layer
 from webapp import stored
+from webapp.layers.discarding import make_way
 from webapp.layers.models import Author, StoredLayer
 
 
@@ -15,6 +16,7 @@ def put_layers(*, author: Author, layers: Mapping[int, Layer]) -> set[int]:
     Returns the documents that were left alone for that reason.
     """
     rows = StoredLayer.with_staged.filter(document__in=layers.keys(), author=author)
+    make_way(rows)
     current = {
         document: (pk, imported, body)
         for document, pk, imported, body in rows.select_for_update().values_list(
@@ -34,3 +36,10 @@ def put_layers(*, author: Author, layers: Mapping[int, Layer]) -> set[int]:
             StoredLayer.with_staged.filter(pk=pk).update(body=body, version=F("version") + 1)
     StoredLayer.with_staged.bulk_create(new)
     return kept
+
+
+def withhold(*, author: Author, documents: Collection[int], learned: Collection[int]) -> None:
+    """Of a model's layers on these documents, hide from annotators those that it `learned` on."""
+    rows = author.layers.filter(document__in=documents, imported=False)
+    rows.update(withheld=False)
+    rows.filter(document__in=learned).update(withheld=True)

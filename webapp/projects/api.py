@@ -28,6 +28,7 @@ from webapp.projects.payloads import (
     ProjectList,
     ProjectSummary,
     RoleChoice,
+    SchemaChoice,
     SchemaList,
 )
 from webapp.projects.views import ProjectView
@@ -44,7 +45,7 @@ def _real_account(request: Request) -> User:
     return user
 
 
-def _chosen_schema(new: NewProject) -> Schema:
+def _chosen_schema(new: SchemaChoice) -> Schema:
     if new.toml is not None:
         return parse_schema(new.toml.encode(), "schema")
     if new.schema is None:
@@ -91,6 +92,15 @@ class ProjectDetailView(ProjectView):
         services.describe_project(
             project=self.access.project, description=change.description, guideline=change.guideline
         )
+        return Response(ProjectDetail.of(self.access))
+
+
+class ProjectSchemaView(ProjectView):
+    @extend_schema(request=SchemaChoice, responses=ProjectDetail)
+    def put(self, request: Request) -> Response:
+        """Choose the schema of a project that has no labels yet."""
+        schema = _chosen_schema(body(request, SchemaChoice))
+        services.choose_schema(project=self.access.project, schema=schema)
         return Response(ProjectDetail.of(self.access))
 
 

@@ -64,13 +64,16 @@ class SchemaList(Struct):
     schemas: list[Schema]
 
 
-class NewProject(Struct, forbid_unknown_fields=True):
+class SchemaChoice(Struct, forbid_unknown_fields=True, kw_only=True):
     """With neither a built-in `schema` nor `toml`, the schema comes from the files imported."""
 
-    name: str
-    description: str = ""
     schema: str | None = None
     toml: str | None = None
+
+
+class NewProject(SchemaChoice):
+    name: str
+    description: str = ""
 
 
 class ProjectChange(Struct, forbid_unknown_fields=True):

@@ -58,6 +58,13 @@ def grow_schema(
     project.save(update_fields=["schema_json"])
 
 
+def choose_schema(*, project: Project, schema: Schema) -> None:
+    unlabelled = Project.objects.filter(pk=project.pk, schema_json=stored.encode(INFERRED))
+    if not unlabelled.update(schema_json=stored.encode(schema)):
+        raise InputError(f"The project {project.name} has labels already.")
+    project.refresh_from_db()
+
+
 def add_member(*, project: Project, user: User, role: Role) -> Membership:
     if user.is_demo and not project.is_demo:
         raise InputError(f"Anyone can sign in as {user.username}, so it cannot join this project.")

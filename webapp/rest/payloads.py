@@ -1,6 +1,5 @@
 """JSON in and out. A struct is the one definition of a payload: its checks, type and schema."""
 
-import re
 from collections.abc import Mapping
 from typing import IO, Any, TypeVar
 
@@ -11,11 +10,10 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 from annotator.errors import InputError
+from annotator.formats.record import holds_nul
 
 _T = TypeVar("_T")
 
-# PostgreSQL cannot store this character, so it is refused on every database.
-_ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 _NUL_REFUSAL = "Text may not hold the NUL character."
 
 
@@ -32,7 +30,7 @@ class JSONParser(BaseParser):
         content = stream.read(limit + 1)
         if len(content) > limit:
             raise InputError(f"A request may hold {limit // 2**20} MiB of JSON at most.")
-        if b"\\u0000" in content and _ESCAPED_NUL.search(content):
+        if holds_nul(content):
             raise InputError(_NUL_REFUSAL)
         try:
             return msgspec.json.decode(content)

@@ -501,6 +501,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/imported-layers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Remove a layer wherever it is as an import left it. Documents and other work stay. */
+        delete: operations["deleteImportedLayers"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/imports": {
         parameters: {
             query?: never;
@@ -667,6 +684,23 @@ export interface paths {
         /** @description Turns the URL's project into `self.access`. Only managers pass unless a view says more. */
         get: operations["getQueue"];
         put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project}/schema": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description Choose the schema of a project that has no labels yet. */
+        put: operations["putProjectSchema"];
         post?: never;
         delete?: never;
         options?: never;
@@ -850,6 +884,7 @@ export interface components {
             name: string;
             kind: components["schemas"]["AuthorKind"];
             submitted: number;
+            imported: number;
         };
         /** AuthoredLayer */
         AuthoredLayer: {
@@ -1405,10 +1440,7 @@ export interface components {
             /** @default false */
             replace?: boolean;
         };
-        /**
-         * NewProject
-         * @description With neither a built-in `schema` nor `toml`, the schema comes from the files imported.
-         */
+        /** NewProject */
         NewProject: {
             name: string;
             /** @default  */
@@ -1770,6 +1802,16 @@ export interface components {
             /** @default [] */
             attributes?: components["schemas"]["Attribute"][];
         };
+        /**
+         * SchemaChoice
+         * @description With neither a built-in `schema` nor `toml`, the schema comes from the files imported.
+         */
+        SchemaChoice: {
+            /** @default null */
+            schema?: string | null;
+            /** @default null */
+            toml?: string | null;
+        };
         /** SchemaList */
         SchemaList: {
             schemas: components["schemas"]["Schema"][];
@@ -1965,6 +2007,7 @@ export interface components {
             missing_labels: {
                 [key: string]: number;
             };
+            trained_on: number;
             kept_imported: number;
         };
         /** ExportReport */
@@ -3195,6 +3238,37 @@ export interface operations {
             };
         };
     };
+    deleteImportedLayers: {
+        parameters: {
+            query: {
+                layer: string;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     postImports: {
         parameters: {
             query?: never;
@@ -3602,6 +3676,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Queue"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putProjectSchema: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SchemaChoice"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectDetail"];
                 };
             };
             /** @description Refused, with the cause. */

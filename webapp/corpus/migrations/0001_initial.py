@@ -6,6 +6,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("jobs", "0001_initial"),
         ("projects", "0001_initial"),
     ]
 
@@ -19,7 +20,12 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("attempt", models.PositiveSmallIntegerField()),
                 ("staged", models.BooleanField(db_index=True, default=True)),
+                (
+                    "job",
+                    models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, to="jobs.job"),
+                ),
                 (
                     "project",
                     models.ForeignKey(
@@ -86,7 +92,9 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["project", "id"], name="documents_in_order")],
+                "indexes": [
+                    models.Index(fields=["project", "id", "batch"], name="documents_in_order")
+                ],
                 "constraints": [
                     models.UniqueConstraint(fields=("project", "name"), name="one_document_id")
                 ],

@@ -14,6 +14,7 @@ import { JobCard } from "../jobs/JobCard";
 import { useJob } from "../jobs/jobs";
 import { authorsQuery, fieldsQuery, membersQuery } from "../queries";
 import { FilePicker } from "./FilePicker";
+import { ImportedLayers } from "./ImportedLayers";
 import type { Picked } from "./picked";
 
 const PURPOSES = [
@@ -28,6 +29,7 @@ const PURPOSES = [
     description: "To compare with others and merge into gold.",
   },
   { value: "gold", label: "Gold", description: "Finished annotations, to train on or export." },
+  { value: "model", label: "A model’s output", description: "Shown to everyone as suggestions." },
 ] as const;
 
 const FORMATS = {
@@ -41,7 +43,7 @@ const FORMATS = {
 export function ImportPage({ project }: { project: Project }) {
   const [picked, setPicked] = useState<Picked>(new Map());
   const [purpose, setPurpose] = useState<(typeof PURPOSES)[number]["value"]>("documents");
-  const [annotator, setAnnotator] = useState("");
+  const [author, setAuthor] = useState("");
   const [format, setFormat] = useState("");
   const [round, setRound] = useState("");
   const [replace, setReplace] = useState(false);
@@ -58,14 +60,15 @@ export function ImportPage({ project }: { project: Project }) {
     if (purpose === "documents") {
       form.set("documents_only", "true");
     } else {
-      form.set("layer", purpose === "gold" ? "gold" : annotator);
+      form.set("layer", purpose === "gold" ? "gold" : author);
+      form.set("suggestions", `${purpose === "model"}`);
       form.set("replace", `${replace}`);
     }
     setSent(0);
     const started = await upload<Job>(`/api/projects/${project.id}/imports`, form, setSent);
     setPicked(new Map());
     // The next files are likely someone else's, and would replace these under the same name.
-    setAnnotator("");
+    setAuthor("");
     return started;
   });
 
@@ -80,7 +83,16 @@ export function ImportPage({ project }: { project: Project }) {
           <Choice label="Import as" options={PURPOSES} value={purpose} onChange={setPurpose} />
           <Columns>
             {purpose === "annotator" && (
-              <AnnotatorField project={project} value={annotator} onChange={setAnnotator} />
+              <AnnotatorField project={project} value={author} onChange={setAuthor} />
+            )}
+            {purpose === "model" && (
+              <Field label="Model’s name">
+                <Input
+                  required
+                  value={author}
+                  onChange={(event) => setAuthor(event.target.value)}
+                />
+              </Field>
             )}
             <RoundField project={project} value={round} onChange={setRound} />
             <Field label="Format">
@@ -110,6 +122,7 @@ export function ImportPage({ project }: { project: Project }) {
         </Card>
       </Form>
       <JobCard project={project} job={job} isOwn={isOwn} />
+      <ImportedLayers project={project} />
     </Page>
   );
 }

@@ -45,6 +45,8 @@ export function PreannotationResult({
         The model <strong>{report.layer}</strong> suggested{" "}
         {counted(report.entities, "entity", "entities")} in {counted(report.documents, "document")}.
         Annotators accept or reject them in the editor.
+        {report.trained_on > 0 &&
+          ` They get none on the ${counted(report.trained_on, "document")} that it learned from, where it would recite other people’s work.`}
         {report.kept_imported > 0 &&
           ` Imported suggestions were kept on ${counted(report.kept_imported, "document")}.`}
       </Notice>

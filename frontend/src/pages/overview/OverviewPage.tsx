@@ -3,6 +3,7 @@ import { Card } from "../../ui/Card";
 import { Page } from "../../ui/Page";
 import { SchemaLabels } from "../projects/SchemaLabels";
 import { hasRole } from "../roles";
+import { FirstSchema } from "./FirstSchema";
 import { Guideline } from "./Guideline";
 import { OwnProgress } from "./OwnProgress";
 import { StudyProgress } from "./StudyProgress";
@@ -24,10 +25,13 @@ export function OverviewPage({ project, user }: { project: Project; user: User }
         {schema.entities?.length ? (
           <SchemaLabels schema={schema} />
         ) : (
-          <p className="muted">
-            There are none yet, so nothing can be marked. Import annotated files, as gold or as an
-            annotator’s work.
-          </p>
+          <>
+            <p className="muted">
+              There are none yet, so nothing can be marked. A manager can import annotated files, or
+              choose a schema.
+            </p>
+            {hasRole(project, "manager") && <FirstSchema project={project} />}
+          </>
         )}
       </Card>
     </Page>

@@ -1,0 +1,65 @@
+"""Removing what an import left: hidden rows if it died, or a layer that was a mistake."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from annotator.errors import InputError
+from webapp.corpus.models import Batch, StoredDocument
+from webapp.corpus.queries import CHUNK_DOCUMENTS
+from webapp.jobs.models import JobKind, JobState
+from webapp.jobs.services import ensure_job
+from webapp.layers.models import AS_IMPORTED, Author, AuthorKind, Change, StoredLayer
+
+
+class ImportRunningError(InputError):
+    def __init__(self) -> None:
+        super().__init__("An import is writing this layer. Try again when it has ended.")
+
+
+def discard(batch: Batch) -> None:
+    for model in (Change, StoredLayer, StoredDocument):
+        delete_in_chunks(model.with_staged.filter(batch=batch, batch__staged=True))
+    Batch.objects.filter(pk=batch.pk, staged=True).delete()
+
+
+def discard_abandoned() -> None:
+    """Clear up after imports that were killed."""
+    for batch in _abandoned():
+        discard(batch)
+
+
+def make_way(rows: QuerySet[StoredLayer]) -> bool:
+    """Before writing these layers. Says whether a dead import's hidden rows were removed."""
+    staged = rows.filter(batch__staged=True)
+    if staged.exclude(batch__in=_abandoned()).exists():
+        raise ImportRunningError
+    return staged.delete()[0] > 0
+
+
+def remove_imported(*, author: Author) -> int:
+    """Remove the layers that an import made and that are as it left them, and count them."""
+    rows = author.layers.filter(AS_IMPORTED)
+    removed = 0
+    while documents := list(rows.values_list("document", flat=True)[:CHUNK_DOCUMENTS]):
+        with transaction.atomic():
+            rows.filter(document__in=documents).delete()
+            if author.kind == AuthorKind.ANNOTATOR:
+                Change.objects.bulk_create(
+                    Change(project=author.project, document_id=pk) for pk in documents
+                )
+                ensure_job(project=author.project, kind=JobKind.AGREEMENT, urgent=False)
+        removed += len(documents)
+    return removed
+
+
+def _abandoned() -> QuerySet[Batch]:
+    """Their writer has lost its lease, so they can never be published."""
+    staged = Batch.objects.filter(staged=True)
+    return staged.exclude(job__state=JobState.RUNNING, job__attempt=F("attempt"))
+
+
+def delete_in_chunks(rows: QuerySet[Any]) -> None:
+    while keys := list(rows.values_list("pk", flat=True)[:CHUNK_DOCUMENTS]):
+        rows.filter(pk__in=keys).delete()
