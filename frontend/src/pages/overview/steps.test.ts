@@ -40,6 +40,11 @@ test("stale gold is remade before its questions are answered", () => {
 });
 
 test("two imported annotators need no invitation", () => {
-  const authors = ["a", "b"].map((name) => ({ name, kind: "annotator" as const, submitted: 1 }));
+  const authors = ["a", "b"].map((name) => ({
+    name,
+    kind: "annotator" as const,
+    submitted: 1,
+    imported: 0,
+  }));
   expect(titleFor({ documents: 5 }, 1, authors)).toBe("Annotate");
 });
