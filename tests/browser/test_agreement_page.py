@@ -62,7 +62,6 @@ def test_numbers_open_their_cases_and_tables_download(admin, new_project, open_p
     check_accessible(page)
 
     admin.add_documents(project, [post(0, 16)], layer="gold")
-    page.reload()
     page.get_by_label("Annotators").select_option("gold and ada")
     cells(page, "Confusions of entities", "medC").get_by_role("button", name="1").click()
     expect(dialog.locator("mark")).to_have_text(["severe anxiety", "anxiety"])

@@ -31,7 +31,7 @@ class AgreementView(ReviewerView):
 class AgreementStatusView(ReviewerView):
     @extend_schema(responses=AgreementStatus)
     def get(self, request: Request) -> Response:
-        """How many documents are waiting to be counted, up to 10,000."""
+        """How many documents are waiting to be counted, up to 10,000, and the layers on offer."""
         return Response(status(self.access.project))
 
 

@@ -16,7 +16,7 @@ from webapp.agreement import slices
 from webapp.agreement.models import DocumentCounts, SliceDocument, SliceTotals
 from webapp.agreement.pending import next_to_count, pending
 from webapp.agreement.slices import EVERYTHING, Slice
-from webapp.corpus.queries import chunks_of
+from webapp.corpus.queries import among, chunks_of
 from webapp.corpus.selection import categories
 from webapp.jobs.lease import Lease
 from webapp.jobs.models import JobKind, JobState
@@ -65,7 +65,7 @@ def count_agreement(lease: Lease) -> None:
                 with lease.writing():
                     _replace_entries(project, recounts)
                     slices.store_totals(rows)
-                    Change.with_staged.filter(pk__in=seen).update(counted=True)
+                    Change.with_staged.filter(pk__in=among(seen)).update(counted=True)
                 _keep_outgrown(lease, recounts, kept)
             done += len(documents)
     with lease.writing():
@@ -85,7 +85,7 @@ def _forget_other_jobs(project: Project) -> None:
 
 @collector_paused()
 def _recount(project: Project, documents: dict[int, Document]) -> list[_Recount]:
-    counted = DocumentCounts.objects.filter(pk__in=documents).values_list("pk", "measure")
+    counted = DocumentCounts.objects.filter(pk__in=among(documents)).values_list("pk", "measure")
     old = {pk: _Entry(slices.decode_measure(body), []) for pk, body in counted}
     members = SliceDocument.objects.filter(document__in=old)
     for pk, field, value in members.values_list("document", "field", "value"):

@@ -1,15 +1,20 @@
 """The documents that have changed since they were counted."""
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from msgspec import Struct
 
-from webapp.corpus.queries import CHUNK_DOCUMENTS
+from webapp.corpus.queries import CHUNK_DOCUMENTS, among
 from webapp.jobs.models import JobKind
-from webapp.layers.models import Change
+from webapp.layers.models import AuthorKind, Change, StoredLayer, WorkState
 from webapp.projects.models import Project
 
 MAX_PENDING = 10_000
 """A reply stops counting here, so that a large import does not slow it."""
+
+
+class ComparableLayer(Struct):
+    name: str
+    kind: AuthorKind
 
 
 class AgreementStatus(Struct):
@@ -17,13 +22,17 @@ class AgreementStatus(Struct):
 
     pending: int
     revision: str
+    layers: list[ComparableLayer]
 
 
 def status(project: Project) -> AgreementStatus:
     waiting = pending(project)
     started = project.jobs.filter(kind=JobKind.AGREEMENT, attempt__gt=0).order_by("-due")
     latest = started.values_list("pk", "state", "done").first() or ()
-    return AgreementStatus(waiting, "-".join(map(str, (waiting, *latest))))
+    work = StoredLayer.objects.filter(author=OuterRef("pk"), state=WorkState.SUBMITTED)
+    authors = sorted(project.authors.filter(Exists(work)).values_list("name", "kind"))
+    layers = [ComparableLayer(name, AuthorKind(kind)) for name, kind in authors]
+    return AgreementStatus(waiting, "-".join(map(str, (waiting, *latest))), layers)
 
 
 def pending(project: Project, limit: int | None = MAX_PENDING) -> int:
@@ -39,7 +48,7 @@ def pending(project: Project, limit: int | None = MAX_PENDING) -> int:
 def next_to_count(project: Project) -> dict[int, list[int]]:
     """Some documents, each with its notices. What people submit goes ahead of imports."""
     submitted, imported = _first_documents(project, CHUNK_DOCUMENTS)
-    notices = Change.objects.filter(document__in=submitted or imported, counted=False)
+    notices = Change.objects.filter(document__in=among(submitted or imported), counted=False)
     found: dict[int, list[int]] = {}
     for pk, document in notices.values_list("pk", "document"):
         found.setdefault(document, []).append(pk)

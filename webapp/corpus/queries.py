@@ -1,5 +1,6 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Length
 
 from annotator.layer import Document
@@ -9,6 +10,11 @@ from webapp.projects.models import Project
 CHUNK_DOCUMENTS = 500
 CHUNK_CHARACTERS = 250_000
 """Together these keep a job's memory flat and its write transactions short."""
+
+
+def among(keys: Iterable[int]) -> RawSQL:
+    """For `__in`. Django would prepare a list key by key, for every chunk of a job."""
+    return RawSQL(",".join([f"{key:d}" for key in keys]) or "NULL", ())
 
 
 def chunks(
@@ -26,7 +32,7 @@ def chunks(
 
 def chunks_of(keys: list[int]) -> Iterator[dict[int, Document]]:
     """The same for a few chosen documents."""
-    chosen = StoredDocument.objects.filter(pk__in=keys).order_by("pk")
+    chosen = StoredDocument.objects.filter(pk__in=among(keys)).order_by("pk")
     return _by_length(list(chosen.values_list("pk", Length("text"))))
 
 
@@ -37,7 +43,7 @@ def _by_length(lengths: list[tuple[int, int]]) -> Iterator[dict[int, Document]]:
         keys.append(pk)
         characters += length
         if characters >= CHUNK_CHARACTERS or pk == lengths[-1][0]:
-            rows = StoredDocument.with_staged.filter(pk__in=keys).order_by("pk")
+            rows = StoredDocument.with_staged.filter(pk__in=among(keys)).order_by("pk")
             yield {
                 key: Document(name, text, meta)
                 for key, name, text, meta in rows.values_list("pk", "name", "text", "meta")

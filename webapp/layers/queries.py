@@ -12,7 +12,7 @@ from annotator.statistics import Statistics, count_layers
 from annotator.suggestions import as_suggestions
 from webapp import stored
 from webapp.corpus.models import StoredDocument
-from webapp.corpus.queries import chunks
+from webapp.corpus.queries import among, chunks
 from webapp.layers.authors import layer_name
 from webapp.layers.models import GOLD, Author, AuthorKind, StoredLayer, WorkState
 from webapp.projects.access import Access
@@ -91,7 +91,7 @@ def submitted_on(
     documents: Collection[int], authors: Collection[int]
 ) -> dict[int, dict[int, Layer]]:
     """Submitted layers by document, then by author."""
-    rows = StoredLayer.objects.filter(document__in=documents)
+    rows = StoredLayer.objects.filter(document__in=among(documents))
     layers: dict[int, dict[int, Layer]] = defaultdict(dict)
     # Filtered here, so that the database uses its index of documents whatever its statistics.
     for document, author, state, body in rows.values_list("document", "author", "state", "body"):

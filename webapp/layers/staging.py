@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 from uuid import uuid4
 
+from django.db import connection
 from django.db.models import QuerySet
 
 from annotator.errors import InputError
@@ -105,7 +106,7 @@ class Staging:
         for row, body in self.replacements:
             self._replace(row, body)
         self._notice([row.document_id for row, _ in self.replacements])
-        StoredDocument.with_staged.bulk_update(self.more_meta, ["meta"], batch_size=100)
+        _store_meta(self.more_meta)
         self._fields.store(self.lease.project)
         self.batch.staged = False
         self.batch.save()
@@ -196,6 +197,15 @@ class Staging:
             state=state,
             user=self.lease.job.user,
             replaced_body=row.body,
+        )
+
+
+def _store_meta(documents: list[StoredDocument]) -> None:
+    """`bulk_update` would hold the last transaction for seconds when a corpus gets its round."""
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {StoredDocument._meta.db_table} SET meta = %s WHERE id = %s",
+            [(connection.ops.adapt_json_value(row.meta, None), row.pk) for row in documents],
         )
 
 

@@ -131,7 +131,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description How many documents are waiting to be counted, up to 10,000. */
+        /** @description How many documents are waiting to be counted, up to 10,000, and the layers on offer. */
         get: operations["getAgreementStatus"];
         put?: never;
         post?: never;
@@ -821,6 +821,7 @@ export interface components {
         AgreementStatus: {
             pending: number;
             revision: string;
+            layers: components["schemas"]["ComparableLayer"][];
         };
         /** Attribute */
         Attribute: {
@@ -915,6 +916,11 @@ export interface components {
             };
             notes?: string[];
             flagged?: boolean;
+        };
+        /** ComparableLayer */
+        ComparableLayer: {
+            name: string;
+            kind: components["schemas"]["AuthorKind"];
         };
         /**
          * Concept
@@ -1144,7 +1150,7 @@ export interface components {
             name: string;
             excerpt: string;
             /** @enum {unknown} */
-            stage: "agreed" | "decided" | "differences" | "finished" | "open" | "opposites";
+            stage: "agreed" | "decided" | "differences" | "finished" | "flagged" | "open" | "opposites";
             differences: number;
             undecided: number;
             open: number;

@@ -9,7 +9,7 @@ import { Notice } from "../../ui/Notice";
 import { Page } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/states";
 import { Lines } from "../jobs/Lines";
-import { authorsQuery, fieldsQuery } from "../queries";
+import { fieldsQuery } from "../queries";
 import styles from "./AgreementPage.module.css";
 import { CasesDialog } from "./CasesDialog";
 import { Matrix } from "./Matrix";
@@ -34,10 +34,10 @@ const VIEWS = [
 
 export function AgreementPage({ project }: { project: Project }) {
   const status = useQuery(statusQuery(project.id));
-  const authors = useQuery(authorsQuery(project.id)).data ?? [];
+  const layers = status.data?.layers ?? [];
   const { scope } = useAddress();
   // Gold and models have no running totals. They are compared when asked for, not at each submit.
-  const live = !authors.some(
+  const live = !layers.some(
     ({ name, kind }) => kind !== "annotator" && [scope.a, scope.b].includes(name),
   );
   const fields = useQuery(fieldsQuery(project.id)).data ?? [];
@@ -45,7 +45,7 @@ export function AgreementPage({ project }: { project: Project }) {
     <Page
       title="Agreement"
       intro="How far annotators marked the same things. An F1 of 1 is full agreement, and 0 is none. Choose any number to see the cases behind it."
-      actions={<ScopePicker project={project} authors={authors} fields={fields} />}
+      actions={<ScopePicker project={project} layers={layers} fields={fields} />}
     >
       <Loaded query={status}>
         {(status) => (

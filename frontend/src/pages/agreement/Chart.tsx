@@ -115,6 +115,7 @@ function bars({ points, series, opening }: Drawing): Plot.PlotOptions {
         y1: 0,
         y2: "f1",
         fill: "part",
+        fillOpacity: ({ low }: Point) => (low === undefined ? 0.35 : 1),
         title: "title",
         render: opening(points),
       }),
@@ -159,6 +160,7 @@ function Figure({ title, label, points, series, draw }: FigureProps) {
     };
     const svg = Plot.plot({
       ...{ width, height: 260, marginLeft: 30, marginRight: 0, label: null },
+      opacity: { type: "identity" },
       y: { domain: [0, 1], grid: true, ticks: 5, tickSize: 0 },
       color: { type: "categorical", domain: series, range: series.map(coloursOf(series)) },
       ...draw({ points, width, series, opening }),

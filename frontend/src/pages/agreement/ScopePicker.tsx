@@ -1,23 +1,23 @@
-import type { Author, FieldValues, Project } from "../../api/types";
+import type { FieldValues, Project } from "../../api/types";
 import { Select } from "../../ui/Field";
 import { SelectionPicker } from "../SelectionPicker";
 import styles from "./AgreementPage.module.css";
-import { type Scope, useAddress } from "./queries";
+import { type ComparableLayer, type Scope, useAddress } from "./queries";
 
 const keyOf = ({ a, b }: Scope) => JSON.stringify([a, b]);
 
 interface Props {
   project: Project;
-  authors: Author[];
+  layers: ComparableLayer[];
   fields: FieldValues[];
 }
 
 /** Which layers and which documents the page is about. */
-export function ScopePicker({ project, authors, fields }: Props) {
+export function ScopePicker({ project, layers, fields }: Props) {
   const { scope, change } = useAddress();
   return (
     <>
-      <PairPicker authors={authors} />
+      <PairPicker layers={layers} />
       {(scope.field || fields.length > 0) && (
         <SelectionPicker
           project={project}
@@ -30,10 +30,10 @@ export function ScopePicker({ project, authors, fields }: Props) {
   );
 }
 
-function PairPicker({ authors }: Pick<Props, "authors">) {
+function PairPicker({ layers }: Pick<Props, "layers">) {
   const { scope, change } = useAddress();
   const [people, gold, models] = ["annotator", "gold", "model"].map((wanted) =>
-    authors.filter(({ kind }) => kind === wanted).map(({ name }) => name),
+    layers.filter(({ kind }) => kind === wanted).map(({ name }) => name),
   ) as [string[], string[], string[]];
   const withLater = (firsts: string[], rest: string[]): Scope[] =>
     firsts.flatMap((a, index) => [...firsts.slice(index + 1), ...rest].map((b) => ({ a, b })));

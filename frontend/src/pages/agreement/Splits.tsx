@@ -109,7 +109,7 @@ function Split({
     <Card
       flush
       title={field === ROUND ? "Over the rounds" : `By ${field}`}
-      intro={`Thin lines are 95% intervals. Documents with no ${field} are left out${scope.field ? ", and the choice of documents above does not apply" : ""}.`}
+      intro={`Thin lines are 95% intervals; a score without one rests on very few documents. Documents with no ${field} are left out${scope.field ? ", and the choice of documents above does not apply" : ""}.`}
       actions={
         <>
           {children}

@@ -8,6 +8,7 @@ import type { components, operations } from "../../api/generated";
 
 type Schemas = components["schemas"];
 
+export type ComparableLayer = Schemas["ComparableLayer"];
 export type Confusion = Schemas["Confusion"];
 export type Cost = Schemas["Cost"];
 export type Interval = Schemas["Interval"];
