@@ -53,10 +53,8 @@ def describe(outcome: Outcome, case: Case) -> Difference:
 
 
 def _is_relation(case: Case) -> bool:
-    return isinstance(case.node if isinstance(case, AttributeCase) else case, _RELATIONS)
-
-
-_RELATIONS = RelationCase, RelationNode
+    about = case.node if isinstance(case, AttributeCase) else case
+    return isinstance(about, RelationCase | RelationNode)
 
 
 def _sides(items: Iterable[SourceItem]) -> dict[str, list[str]]:

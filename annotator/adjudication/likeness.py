@@ -62,6 +62,8 @@ class Pattern:
     def _option(self, outcome: Outcome, case: Case) -> Option | None:
         if case.state == "decided" or case.kinds != self.case.kinds or not case.items:
             return None
+        if self.option.action != "accept" and _carries_a_decision(outcome, case):
+            return None
         if type(case) is not type(self.case) or case.labels != self.case.labels:
             return None
         sides = self._sides(outcome, case)
@@ -104,3 +106,10 @@ class Pattern:
             for name, item in case.items:
                 value = repr(item.attributes.get(case.name))
                 yield name, (case.name, value, node.label, said(*[end.spans for end in ends]))
+
+
+def _carries_a_decision(outcome: Outcome, case: Case) -> bool:
+    """Whether it is an end of a relation that a person chose, which a change to it could undo."""
+    return isinstance(case, EntityCase) and any(
+        relation.entry for node in case.made for relation in outcome.touching[node]
+    )

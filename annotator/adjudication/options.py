@@ -1,6 +1,7 @@
 """What a person can do about a difference, and the decisions that each option comes to."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import TypeVar
 
@@ -10,7 +11,7 @@ from annotator.adjudication import wording
 from annotator.adjudication.cases import AttributeCase, Case, EntityCase, RelationCase, chosen_link
 from annotator.adjudication.decisions import ChosenEntity, ChosenRelation, Decision
 from annotator.adjudication.differences import Action, Option
-from annotator.adjudication.draft import EntityNode, Node
+from annotator.adjudication.draft import EntityNode
 from annotator.adjudication.ends import Keeping, held, last_of_each, taking
 from annotator.adjudication.identity import digest
 from annotator.adjudication.marks import Link
@@ -19,7 +20,9 @@ from annotator.errors import InputError
 
 ACCEPT = "accept"
 
-Offer = tuple[Option, Callable[[], Iterable[Decision]]]
+_Decisions = Callable[[], Iterable[Decision]]
+
+Offer = tuple[Option, _Decisions]
 """An option, and how to make its decisions, which only the one that is chosen needs."""
 
 _Side = TypeVar("_Side", bound=Hashable)
@@ -88,27 +91,16 @@ def _for_entities(outcome: Outcome, case: EntityCase) -> Iterator[Offer]:
 
 
 def _for_relations(outcome: Outcome, case: RelationCase) -> Iterator[Offer]:
-    def offer(
-        option: Option, relations: Iterable[ChosenRelation], needs: Callable[[], Iterable[Decision]]
-    ) -> Offer:
-        chosen = tuple(relations)
-        return option, lambda: [*needs(), case.decision(option.id, option.title, relations=chosen)]
-
-    def keeping(id: str, action: Action, kept: Keeping, who: tuple[str, ...] = ()) -> Offer:
-        return offer(Option(id, action, kept.title, who), kept.relations, kept.needs)
-
-    def holding(ends: Iterable[Node]) -> Callable[[], Iterable[Decision]]:
-        return lambda: held(outcome, ends)
-
     if case.state in ("ruled", "decided"):
         nodes = list(case.made.values())
         title = wording.listed(
             wording.relation(outcome.text, n.source.spans, n.label, n.target.spans) for n in nodes
         )
         ends = [end for node in nodes for end in (node.source, node.target)]
-        yield offer(Option(ACCEPT, "accept", title), case.chosen, holding(ends))
+        accept = Option(ACCEPT, "accept", title)
+        yield _offer(case, accept, case.chosen, partial(held, outcome, ends))
     elif case.state == "open" and not case.undecidable:
-        yield keeping(ACCEPT, "accept", Keeping(outcome, case.ruled))
+        yield _keeping(case, ACCEPT, "accept", Keeping(outcome, case.ruled))
 
     ids = {link: link.id for link in case.links}
     sides = _sides(outcome, lambda name: frozenset([ids[k] for k in ids if k.annotator == name]))
@@ -118,17 +110,31 @@ def _for_relations(outcome: Outcome, case: RelationCase) -> Iterator[Offer]:
         if kept.relations:
             versions.add(frozenset(kept.relations.values()))
         if kept.relations or not side:
-            yield keeping("take-" + digest(sorted(side)), "take", kept, who)
+            yield _keeping(case, "take-" + digest(sorted(side)), "take", kept, who)
     if len(versions) > 1:
-        yield keeping("both", "both", Keeping(outcome, case.links))
+        yield _keeping(case, "both", "both", Keeping(outcome, case.links))
 
     vague = outcome.book.schema.vague_relation
     if vague is not None:
         for label, broken in _broken(outcome, case, vague).items():
             option = Option("vague-" + digest(label), "other", f"Change {label} to {vague}")
             changed = [structs.replace(chosen_link(link), label=vague) for link in broken]
-            yield offer(option, dict.fromkeys(changed), holding(list(chain(*broken.values()))))
-    yield offer(Option("reject", "reject", wording.NOTHING), (), tuple)
+            ends = list(chain(*broken.values()))
+            yield _offer(case, option, dict.fromkeys(changed), partial(held, outcome, ends))
+    yield _offer(case, Option("reject", "reject", wording.NOTHING), (), tuple)
+
+
+def _offer(
+    case: RelationCase, option: Option, relations: Iterable[ChosenRelation], needs: _Decisions
+) -> Offer:
+    chosen = tuple(relations)
+    return option, lambda: [*needs(), case.decision(option.id, option.title, relations=chosen)]
+
+
+def _keeping(
+    case: RelationCase, id: str, action: Action, kept: Keeping, who: tuple[str, ...] = ()
+) -> Offer:
+    return _offer(case, Option(id, action, kept.title, who), kept.relations, kept.needs)
 
 
 def _broken(

@@ -55,6 +55,11 @@ class Outcome:
         self.undecided = sum([case.state != "decided" for case in self.differing])
         self.opposites = sum([c.opposite and c.state != "decided" for c in self.differing])
 
+    @property
+    def flagged(self) -> bool:
+        """Whether an annotator asked for a look at something."""
+        return any(item.flagged for case in self.cases for _, item in case.items)
+
     def after(self, step: Step) -> "Outcome":
         return adjudicate(self.text, self.layers, self.book, [*self.steps, step])
 
@@ -97,6 +102,7 @@ class Outcome:
         for case in self.differing:
             if isinstance(case, AttributeCase) and case.state == "open":
                 questions.setdefault(case.node, set()).add(case.name)
+        repeated = set(filter(_repeats, self.draft.relations.values()))
         fates = []
         for items, rulings, place, changed in self._placements:
             outcome: FateOutcome
@@ -107,7 +113,7 @@ class Outcome:
                 gold, outcome = place.id, "kept"
                 if len(place.items) > 1:
                     outcome, asked = "merged", questions.get(place)
-                    if isinstance(place, RelationNode) and _repeats(place):
+                    if place in repeated:
                         rulings += (DUPLICATE,)
                     if place.pooled:
                         rulings += (ATTRIBUTES,)

@@ -89,12 +89,9 @@ class Placer:
             case.chosen, rulings = case.entry.decision.entities, _decided(case.entry)
         elif case.state == "ruled":
             case.chosen = case.ruled
-        left = case.marks
+        left = {mark.id: mark for mark in case.marks}
         for chosen in case.chosen:
-            marks = left
-            if case.entry:
-                marks = [mark for mark in left if mark.id in chosen.names]
-            left = [mark for mark in left if mark.id not in chosen.names]
+            marks = [left.pop(name) for name in chosen.names if name in left]
             node = self.draft.entity(chosen, extent(self.text, chosen.spans), marks)
             if len(node.names) > len(chosen.names) and not case.entry:
                 rulings += (DUPLICATE,)
@@ -105,7 +102,7 @@ class Placer:
                 changed = mark.extent != node.extent or mark.label != node.label
                 self.placements.append((mark.entities, rulings, node, changed))
         asked = case.state == "open"
-        for mark in left:
+        for mark in left.values():
             self.absent[mark] = rulings[-1].rule, asked
             self.placements.append((mark.entities, rulings, "open" if asked else "dropped", False))
 

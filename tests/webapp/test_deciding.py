@@ -160,6 +160,7 @@ def test_a_flag_reaches_the_adjudicator_and_not_the_other_annotator(alice, ben, 
             "flagged": True,
         }
     ]
+    assert adjudicator.ok("post", "gold/finish", {}) == {"documents": 0}
     assert ben.send("get", f"documents/{post}/review").status_code == 403
     assert b"tired" not in ben.send("get", f"documents/{post}/work").content
 

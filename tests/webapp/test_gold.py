@@ -196,3 +196,20 @@ def test_a_decision_made_while_the_rules_run_is_kept(adjudicator, alice, dispute
 
     stats = adjudicator.get("stats")
     assert (stats["entities"]["medC"], stats["relations"]) == (2, {"other": 1})
+
+
+def test_the_command_line_sets_the_rules_runs_a_round_and_finishes_what_is_agreed(site):
+    for layer, marked in ("a", ANXIETY), ("b", SEVERE):
+        records = [
+            {"id": id, "text": POST, "meta": {"round": round}, "entities": [item]}
+            for id, round, item in [("t1", 1, marked), ("t2", 1, ATIVAN), ("t3", 2, ATIVAN)]
+        ]
+        (site.folder / "posts.jsonl").write_bytes(jsonl(*records))
+        site.run("import", "p", "posts.jsonl", "--layer", layer)
+
+    assert site.json("rules", "p", "--off", "longest span")["settings"]["off"] == ["longest span"]
+    said = site.run("adjudicate", "p", "--round", "1", "--finish-agreed").stdout
+
+    assert "2 documents: 1 entity, 0 relations, 1 open question." in said
+    summary = site.json("gold", "p")
+    assert [summary[key] for key in ("finished", "unfinished", "ready")] == [1, 1, 1]

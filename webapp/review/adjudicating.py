@@ -78,17 +78,21 @@ def run_rules(lease: Lease) -> None:
         raise InputError(f"No document has {options.value!r} as its {options.field}.")
     for documents in _chunks(chosen, cursor.after):
         lease.progress("Applying the rules", cursor.seen, total)
-        with collector_paused():
-            merge = Merge(project, documents, book)
-            cursor.report.count(merge)
-            with lease.writing():
-                if not options.dry_run:
-                    cursor.run = cursor.run or new_run(project, book).pk
-                    merge.store(cursor.run)
-                cursor.after = max(documents)
-                cursor.seen += len(documents)
-                lease.advance(cursor)
+        _run_on(documents, lease, book, cursor)
     lease.finish(cursor.report)
+
+
+@collector_paused()
+def _run_on(documents: dict[int, Document], lease: Lease, book: Rulebook, cursor: _Cursor) -> None:
+    merge = Merge(lease.project, documents, book)
+    cursor.report.count(merge)
+    with lease.writing():
+        if not cursor.report.dry_run:
+            cursor.run = cursor.run or new_run(lease.project, book).pk
+            merge.store(cursor.run)
+        cursor.after = max(documents)
+        cursor.seen += len(documents)
+        lease.advance(cursor)
 
 
 def merge_one(*, access: Access, document: StoredDocument) -> None:

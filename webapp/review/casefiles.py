@@ -102,4 +102,6 @@ def _stage(outcome: Outcome) -> Stage:
         return Stage.OPPOSITES
     if outcome.undecided:
         return Stage.DIFFERENCES
+    if outcome.flagged:
+        return Stage.FLAGGED
     return Stage.DECIDED if outcome.differing or outcome.standing else Stage.AGREED

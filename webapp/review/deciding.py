@@ -1,5 +1,6 @@
 """A person's steps on a document: each is taken once, and never over work they have not seen."""
 
+from textwrap import shorten
 from typing import Literal
 from uuid import UUID
 
@@ -23,6 +24,7 @@ from webapp.review.queue import adjudications, is_stale, unmerged
 FINISH_AT_ONCE = 5000
 """Rows in one write transaction."""
 
+_TITLE_LENGTH = 400
 _CHANGED = "This document's gold has changed since you loaded it. Look at it again."
 
 
@@ -99,7 +101,7 @@ def undo(*, access: Access, document: StoredDocument, step: UUID) -> Casefile:
 
 
 def finish_agreed(*, access: Access, selection: Selection) -> int:
-    """Finish the documents without a difference. There is nothing in them to decide."""
+    """Finish the documents without a difference or a flag. They hold nothing to decide."""
     agreed = adjudications(access.project).filter(~is_stale(), stage=Stage.AGREED)
     keys = selection.narrow(agreed, through="document").order_by("pk").values_list("pk", flat=True)
     finished = after = 0
@@ -129,7 +131,9 @@ def record(
         action=action,
         user=access.person,
         sweep=sweep,
-        title="Finish the document" if action == "finish" else "; ".join(titles),
+        title="Finish the document"
+        if action == "finish"
+        else shorten("; ".join(titles), _TITLE_LENGTH),
         reason=reason,
         decisions=stored.encode(decisions),
     )
@@ -140,8 +144,8 @@ def _locked(access: Access, document: StoredDocument) -> Adjudication:
     if row := adjudications(access.project).select_for_update().filter(pk=document.pk).first():
         return row
     raise InputError(
-        f"{document.name} has no gold that the rules made. Run them first; imported gold is changed "
-        "by importing it again."
+        f"{document.name} has no gold that the rules made. Run them first; imported gold is "
+        "changed by importing it again."
     )
 
 

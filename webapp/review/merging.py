@@ -78,8 +78,10 @@ class Merge:
                 self.refused[pk] = f"{documents[pk].id}: {error}"
                 continue
             self._sources[pk] = sources
-            row = self._rows[pk] = Adjudication(pk, project.pk, sources_digest=mark)
-            describe(row, self.outcomes[pk])
+            self._rows[pk] = Adjudication(
+                document_id=pk, project_id=project.pk, sources_digest=mark
+            )
+            describe(self._rows[pk], self.outcomes[pk])
 
     def store(self, run: int) -> None:
         """In the caller's transaction."""
@@ -106,7 +108,7 @@ class Merge:
             update_fields=["run", "version", "merged_version", "sources_digest", *DERIVED],
         )
         Sources.objects.bulk_create(
-            [Sources(row.pk, self._sources[row.pk]) for row in rows],
+            [Sources(document_id=row.pk, layers=self._sources[row.pk]) for row in rows],
             update_conflicts=True,
             unique_fields=["document"],
             update_fields=["layers"],

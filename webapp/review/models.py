@@ -27,9 +27,10 @@ class Stage(models.IntegerChoices):
     OPEN = 0
     OPPOSITES = 1
     DIFFERENCES = 2
-    DECIDED = 3
-    AGREED = 4
-    FINISHED = 5
+    FLAGGED = 3
+    DECIDED = 4
+    AGREED = 5
+    FINISHED = 6
 
 
 class Adjudication(models.Model):

@@ -17,8 +17,8 @@ MAX_LIKE_CASES = 1000
 
 Reason = Annotated[str, Meta(max_length=2000)]
 
-Stage = Literal["open", "opposites", "differences", "decided", "agreed", "finished"]
-"""In the order of the queue."""
+Stage = Literal["open", "opposites", "differences", "flagged", "decided", "agreed", "finished"]
+"""In the order of the queue. `flagged` has nothing undecided, but an annotator's flag."""
 
 Show = Literal["unfinished", "open", "opposites", "agreed", "stale", "finished", "all"]
 

@@ -23,6 +23,7 @@ _STAGES: dict[int, payloads.Stage] = {
     Stage.OPEN: "open",
     Stage.OPPOSITES: "opposites",
     Stage.DIFFERENCES: "differences",
+    Stage.FLAGGED: "flagged",
     Stage.DECIDED: "decided",
     Stage.AGREED: "agreed",
     Stage.FINISHED: "finished",
@@ -147,7 +148,7 @@ def _shown(project: Project, wanted: GoldFilter) -> QuerySet[Adjudication]:
         raise InputError(f"There is no rule {wanted.rule!r}. The rules are: {', '.join(RULES)}.")
     rows = adjudications(project).filter(
         {
-            "unfinished": Q(stage__lt=Stage.FINISHED),
+            "unfinished": Q(stage__in=range(Stage.FINISHED)),
             "open": Q(stage=Stage.OPEN),
             "opposites": Q(stage__lte=Stage.OPPOSITES, opposites__gt=0),
             "agreed": Q(stage=Stage.AGREED),

@@ -17,7 +17,7 @@ from webapp.projects.models import Project
 from webapp.review.casefiles import open_files, store
 from webapp.review.deciding import record
 from webapp.review.facets import facet
-from webapp.review.models import Adjudication, Stage
+from webapp.review.models import Adjudication, Stage, StoredStep
 from webapp.review.payloads import (
     MAX_LIKE_CASES,
     LikeCase,
@@ -78,7 +78,8 @@ def sweep(*, access: Access, document: StoredDocument, request: NewSweep) -> Swe
     wanted = defaultdict(set)
     for case in request.cases:
         wanted[case.document].add(case.difference)
-    done = set(row.steps.values_list("document", flat=True))
+    taken = StoredStep.objects.filter(document__in=wanted, request_id=row.request_id)
+    done = set(taken.values_list("document", flat=True))
     decided = 0
     for rows in _locked_in_turn(project, [pk for pk in wanted if pk not in done]):
         with transaction.atomic():

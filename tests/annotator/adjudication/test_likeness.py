@@ -60,6 +60,14 @@ def test_what_a_person_decided_is_left_alone():
     assert list(taking_alice(origin, "label").matches(choose(origin, "label", "ben"))) == []
 
 
+def test_the_end_of_a_relation_that_a_person_chose_is_left_alone():
+    origin = merge(linked("treats"), [DRUG, JOINT])
+    pattern = taking_alice(origin, "boundary")
+
+    assert len(list(pattern.matches(origin))) == 1
+    assert list(pattern.matches(choose(origin, "one-sided", "accept"))) == []
+
+
 def test_relations_and_attributes_have_like_cases_too():
     vague = taking_alice(merge(linked("treats"), linked("other")), "label")
     mild, severe = ([DRUG, (*PAIN, {"attributes": {"degree": v}})] for v in ("mild", "severe"))

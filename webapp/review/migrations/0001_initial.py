@@ -160,9 +160,10 @@ class Migration(migrations.Migration):
                             (0, "Open"),
                             (1, "Opposites"),
                             (2, "Differences"),
-                            (3, "Decided"),
-                            (4, "Agreed"),
-                            (5, "Finished"),
+                            (3, "Flagged"),
+                            (4, "Decided"),
+                            (5, "Agreed"),
+                            (6, "Finished"),
                         ]
                     ),
                 ),
