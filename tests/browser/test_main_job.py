@@ -6,6 +6,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from tests.browser.editing import link, mark, submit
+from tests.browser.reviewing import card, pane
 from tests.browser.visiting import (
     button,
     cells,
@@ -141,10 +142,10 @@ def run_rules(page):
     go_to(page, "Gold")
     button(page, "Dry run").click()
     for rule, fates in {
-        "Longest span": ["–", "2", "–", "–"],
-        "General label": ["–", "2", "–", "–"],
-        "One-sided entity": ["1", "–", "–", "–"],
-        "Vague relation": ["–", "–", "–", "2"],
+        "Longest span": ["–", "1", "1", "–", "–"],
+        "General label": ["–", "1", "1", "–", "–"],
+        "One-sided entity": ["1", "–", "–", "–", "–"],
+        "Vague relation": ["–", "–", "–", "–", "2"],
     }.items():
         expect(cells(page, "What each rule did", rule)).to_have_text(fates)
     expect(figure(page, "With gold")).to_have_text("0")
@@ -155,20 +156,18 @@ def run_rules(page):
 
 
 def settle_question(page):
-    page.get_by_role("link", name="Settle questions").click()
-    question = page.get_by_role("group", name="Which relation leads from “Yoga” to “back pain”?")
-    gold = page.get_by_role("region", name="Layer: Gold").locator("[data-relation]")
-    expect(question).to_be_visible()
+    page.get_by_role("link", name="Start reviewing").click()
+    gold = pane(page, "Gold").locator("[data-relation]")
+    expect(card(page)).to_contain_text("Which relation leads from “Yoga” to “back pain”?")
     expect(gold).to_have_count(0)
 
-    question.get_by_role("button", name="2 other ben").click()
+    card(page).get_by_role("button", name="Take ben").click()
     expect(gold).to_have_attribute("data-label", "other")
-    expect(page.get_by_role("button", name="Undo")).to_be_enabled()
     page.keyboard.press("u")
-    expect(question.get_by_role("button", name="1 treats ada")).to_be_enabled()
-    page.keyboard.press("1")
+    page.keyboard.press("a")
     expect(gold).to_have_attribute("data-label", "treats")
-    page.get_by_role("link", name="Export gold").click()
+    page.get_by_role("link", name="Queue").click()
+    expect(figure(page, "Open questions")).to_have_text("0")
 
 
 def download(page, format):

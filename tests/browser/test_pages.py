@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.editing import violations
 from tests.browser.visiting import (
     button,
+    check_accessible,
     enter_credentials,
     go_to,
     heading,
@@ -29,13 +29,6 @@ def open_demo(open_page, site, role):
     page.get_by_role("link", name="Demo posts").click()
     expect(heading(page, "Demo posts")).to_be_visible()
     return page
-
-
-def check_accessible(page):
-    loaded(page)
-    for theme in "light", "dark":
-        page.emulate_media(color_scheme=theme)
-        assert violations(page) == [], f"{page.url}, {theme}"
 
 
 @pytest.mark.parametrize(
@@ -166,7 +159,7 @@ def test_every_page_passes_axe_in_both_themes(site, admin, open_page):
     check_accessible(page)
     page.keyboard.press("Escape")
     go_to(page, "Gold")
-    page.get_by_role("link", name="Settle questions").click()
+    page.get_by_role("link", name="Start reviewing").click()
     expect(page.locator("[data-entity]").first).to_be_visible()
     check_accessible(page)
 
@@ -199,5 +192,5 @@ def test_markup_in_names_and_texts_stays_text(admin, open_page):
         go_to(page, section)
         check()
     page.goto(f"{admin.url}/projects/{project}/review/{document}")
-    expect(page.get_by_role("region", name="Notes and flags")).to_contain_text(MARKUP)
+    expect(page.get_by_role("list", name="Notes and flags")).to_contain_text(MARKUP)
     check()

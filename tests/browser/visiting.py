@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.editing import violations
 from tests.site import PASSWORD
 
 
@@ -63,3 +64,10 @@ def loaded(page):
     """Wait until no part of the page is still on its way."""
     expect(page.get_by_role("heading", level=1).first).to_be_visible()
     expect(page.locator("[aria-busy]")).to_have_count(0)
+
+
+def check_accessible(page):
+    loaded(page)
+    for theme in "light", "dark":
+        page.emulate_media(color_scheme=theme)
+        assert violations(page) == [], f"{page.url}, {theme}"

@@ -95,7 +95,7 @@ function Summary({ gold, isNarrowed }: { gold: GoldSummary; isNarrowed: boolean 
           value={gold.finished}
           note={`${count(gold.unfinished)} to review`}
         />
-        <Figure label="Stale" value={gold.stale} note="edited since the rules ran" />
+        <Figure label="Stale" value={gold.stale} note="edited since the run" />
       </Figures>
     </Card>
   );

@@ -132,7 +132,9 @@ function Differences({ row: { differences, undecided, kinds } }: { row: GoldRow 
   if (!differences) return <span className="muted">None</span>;
   const decided = differences - undecided;
   return (
-    <Described name={`${count(differences)}${decided ? `, ${count(decided)} decided` : ""}`}>
+    <Described
+      name={`${counted(differences, "difference")}${decided ? `, ${count(decided)} decided` : ""}`}
+    >
       {kinds.join(", ")}
     </Described>
   );

@@ -60,7 +60,7 @@ export function RulesCard({ project, gold, selection, busy, onRun }: Props) {
       intro={rules && inWords(rules)}
       actions={
         <>
-          <Button variant="ghost" disabled={!rules} onClick={() => setSetting(true)}>
+          <Button disabled={!rules} onClick={() => setSetting(true)}>
             Switch rules…
           </Button>
           <Button

@@ -2,7 +2,7 @@ import type { Difference, Entity, Layer, Remark, Review } from "../../api/types"
 import type { Item } from "../../editor/edits/merge";
 import type { Labels } from "../../editor/labels/labels";
 import { isEntity } from "../../editor/work/items";
-import type { IndexedText, Span } from "../../text/offsets";
+import type { IndexedText } from "../../text/offsets";
 import { type Cursor, cursorOn } from "./desk/agenda";
 import { letterAt, placeOf } from "./desk/options";
 
@@ -113,13 +113,12 @@ export class Comparison {
     );
   }
 
-  /** Where picking an item leads. `spans` serves if its author has removed or added it since. */
-  cursorAt(author: string, id: string, spans: readonly Span[] = []): Cursor {
-    const [difference, item] = [this.differenceOf(author, id), this.item(author, id)];
+  /** Where picking an item leads. */
+  cursorAt(author: string, id: string): Cursor {
+    const difference = this.differenceOf(author, id);
     if (difference) return cursorOn(difference);
-    if (!item) return { kind: "place", spans };
-    const own = this.entitiesOf(author, item).flatMap((entity) => entity.spans);
-    return { kind: "place", spans: own, item: { author, id } };
+    const spans = this.entitiesOf(author, this.item(author, id)!).flatMap((end) => end.spans);
+    return { kind: "place", spans, item: { author, id } };
   }
 
   /** The items that stand out for a cursor, gold's first. */

@@ -100,7 +100,7 @@ export function LikeCases({ desk, comparison, difference, like }: Props) {
             <Select value={option} onChange={(event) => setOption(event.target.value)}>
               {options.map((each) => (
                 <option key={each.id} value={each.id}>
-                  {each.action === "take"
+                  {each.action !== "other"
                     ? `${optionName(review, each)}: ${each.title}`
                     : each.title}
                 </option>
@@ -178,7 +178,7 @@ function Case({ comparison, each }: { comparison: Comparison; each: LikeCase }) 
       </span>{" "}
       <small>{[each.name, ...sides].join(" · ")}</small>{" "}
       <small>
-        Gold will have: <strong>{each.outcome}</strong>
+        Decision: <strong>{each.outcome}</strong>
       </small>
     </span>
   );

@@ -3,8 +3,9 @@
 import { useSyncExternalStore } from "react";
 import type { Review } from "../../api/types";
 
-/** Up to this many characters in all its panes, a document is shown once for each layer. */
-const MAX_STACKED = 2400;
+/** As many lines of text, with their labels, as fit a laptop's screen in all panes together. */
+const MAX_STACKED_LINES = 12;
+const LINE_LENGTH = 110;
 
 const listeners = new Set<() => void>();
 
@@ -29,10 +30,14 @@ function preference(name: string, usual: (review: Review) => boolean) {
 
 export const hiddenNames = preference("hidden-names", () => false);
 
-export const oneText = preference(
-  "one-text",
-  ({ document, layers }) => document.text.length * (layers.length + 1) > MAX_STACKED,
-);
+export const oneText = preference("one-text", ({ document, layers }) => {
+  const paragraphs = document.text.split("\n", MAX_STACKED_LINES);
+  const lines = paragraphs.reduce(
+    (sum, { length }) => sum + Math.ceil((length + 1) / LINE_LENGTH),
+    0,
+  );
+  return lines * (layers.length + 1) > MAX_STACKED_LINES;
+});
 
 export function usePreference({ isOn }: ReturnType<typeof preference>, review: Review): boolean {
   return useSyncExternalStore(subscribe, () => isOn(review));

@@ -22,7 +22,7 @@ export interface Like {
 interface Controls {
   cursor: Cursor;
   /** Keys decide only in the first of these. */
-  mode: "deciding" | "explaining" | "editing" | "shortcuts" | Like;
+  mode: "deciding" | "editing" | "shortcuts" | Like;
   /** Goes with the next decision about the difference at the cursor. */
   reason: string;
   /** Another person's decision at the cursor may be replaced. */
@@ -31,9 +31,11 @@ interface Controls {
   message: string;
   /** The decision that brought the cursor here. */
   last: Like | null;
+  /** The place among the notes and flags of the one that brought the cursor here, or -1. */
+  remark: number;
 }
 
-const AT_REST = { reason: "", overruling: false, message: "", last: null };
+const AT_REST = { reason: "", overruling: false, message: "", last: null, remark: -1 };
 
 export interface Snapshot extends Controls {
   document: number;
@@ -103,7 +105,7 @@ export class Desk {
   open(document: number, filter: Filter, at?: Span): void {
     this.filter = filter;
     if (document === this.document) return;
-    this.held = [];
+    this.forgetKeys();
     this.arrive(document, { at });
   }
 
@@ -118,8 +120,7 @@ export class Desk {
   }
 
   set(controls: Partial<Controls>): void {
-    // What was typed after a key that opens something else was meant for that, not for deciding.
-    if (controls.mode && controls.mode !== "deciding") this.held.length = 0;
+    if (controls.mode && controls.mode !== "deciding") this.forgetKeys();
     this.controls = { ...this.controls, ...controls };
     this.refresh();
   }
@@ -136,6 +137,11 @@ export class Desk {
   run(command: Command): void {
     this.held.push(command);
     this.release();
+  }
+
+  /** What was typed after a key that opens something else was meant for that, not for deciding. */
+  forgetKeys(): void {
+    this.held = [];
   }
 
   private release(): void {
@@ -211,17 +217,18 @@ export class Desk {
     const { data, error = null } = this.observer?.getCurrentResult() ?? {};
     const review = this.foreseen(data);
     const differences = this.agenda.ordered(review?.differences ?? []);
-    const at = (cursor: Cursor) =>
-      differences.find(({ id }) => cursor.kind === "difference" && id === cursor.id);
+    const find = (id: string) => differences.find((difference) => difference.id === id);
     if (review) {
-      let cursor = this.controls.cursor;
+      let { cursor, mode } = this.controls;
       if (this.arrival) cursor = this.arrival.cursor ?? this.agenda.start(review, this.arrival.at);
-      if (cursor.kind === "difference" && !at(cursor)) cursor = this.agenda.start(review);
-      this.controls = { ...this.controls, cursor };
+      if (cursor.kind === "difference" && !find(cursor.id)) cursor = this.agenda.start(review);
+      if (typeof mode === "object" && !find(mode.difference)) mode = "deciding";
+      this.controls = { ...this.controls, cursor, mode };
       this.arrival = null;
     }
     const { document, neighbours, controls } = this;
-    const [current, saving] = [at(controls.cursor), this.ownWrites().length > 0];
+    const current = controls.cursor.kind === "difference" ? find(controls.cursor.id) : undefined;
+    const saving = this.ownWrites().length > 0;
     this.state = { ...controls, document, review, error, differences, current, neighbours, saving };
     for (const listener of this.listeners) listener();
     this.release();

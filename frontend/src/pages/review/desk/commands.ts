@@ -5,7 +5,7 @@ import { IndexedText } from "../../../text/offsets";
 import { counted } from "../../../ui/format";
 import { shortened } from "../Comparison";
 import { deciding, finishing, merging, reopening } from "../saving/writes";
-import { cursorOn, END, following, isQuestion } from "./agenda";
+import { type Cursor, cursorOn, END, following, isQuestion } from "./agenda";
 import { type Command, type Desk, LATER } from "./Desk";
 import { optionName, optionsByKey, stepOf } from "./options";
 
@@ -79,6 +79,21 @@ export const toFirst: Command = (desk) => desk.moveTo(cursorOn(desk.snapshot().d
 
 export const toEnd: Command = (desk) => desk.moveTo(END);
 
+export function toRemark(remark: number): Command {
+  return (desk, { remarks, differences }) => {
+    if (!remarks.length) return desk.say("This document has no notes or flags.");
+    const { annotator: author, item: id, spans } = remarks[remark % remarks.length]!;
+    const difference = differences.find(({ sides }) => sides[author]?.includes(id));
+    const cursor: Cursor = difference
+      ? cursorOn(difference)
+      : { kind: "place", spans, item: { author, id } };
+    desk.moveTo(cursor, { remark });
+  };
+}
+
+export const nextRemark: Command = (desk, review) =>
+  toRemark(desk.snapshot().remark + 1)(desk, review);
+
 function leave(desk: Desk, next: number, message?: string): void {
   desk.trail.push(desk.snapshot().document);
   desk.go(next, message);
@@ -92,7 +107,10 @@ export const nextDocument: Command = (desk) => {
 };
 
 export const previousDocument: Command = (desk) => {
-  const previous = desk.trail.pop() ?? desk.snapshot().neighbours?.previous;
+  const { document, neighbours } = desk.snapshot();
+  // Undo may have led back already.
+  while (desk.trail.at(-1) === document) desk.trail.pop();
+  const previous = desk.trail.pop() ?? neighbours?.previous;
   if (previous === undefined) return LATER;
   if (previous === null) desk.say("This is the first document of the queue.");
   else desk.go(previous);
@@ -140,6 +158,7 @@ export function merge(): Command {
 
 export const explain: Command = (desk) => {
   const field = document.getElementById(REASON_FIELD);
+  desk.forgetKeys();
   if (field) field.focus();
   else desk.say("A reason goes with a decision of yours. Go to a difference first.");
 };

@@ -21,7 +21,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
   Decide: [
     { keys: ["Enter"], does: "Accept gold as it stands", command: choose },
     { keys: capitals, does: "Take that annotator’s version", command: choose },
-    { keys: ["K"], does: "Keep both", command: choose },
+    { keys: ["K"], does: "Keep both, or all", command: choose },
     { keys: ["R"], does: "Reject", command: choose },
     { keys: ["1", "2"], also: [..."3456789"], does: "Any further option", command: choose },
     { keys: ["W"], does: "Say why, before you decide", command: () => commands.explain },
@@ -36,6 +36,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: ["←", "↑"], does: "Go back", command: () => commands.move(-1) },
     { keys: ["Home"], does: "First difference", command: () => commands.toFirst },
     { keys: ["End"], does: "Past the last difference", command: () => commands.toEnd },
+    { keys: ["F"], does: "Next flag or note", command: () => commands.nextRemark },
     { keys: ["N", ">"], does: "Next document", command: () => commands.nextDocument },
     { keys: ["P", "<"], does: "Previous document", command: () => commands.previousDocument },
   ],

@@ -29,9 +29,13 @@ export function optionsByKey(review: Review, { options }: Difference): Map<strin
   return byKey;
 }
 
-/** As "Take A and C", with no name in it. */
+const NAMES = { accept: "Accept", both: "Keep both", reject: "Reject" };
+
+/** As "Take A, C", with no annotator's name in it. */
 export function optionName(review: Review, { action, title, annotators = [] }: Option): string {
-  if (action !== "take") return action === "accept" ? "Accept" : title;
+  if (action === "other") return title;
+  if (action === "both" && review.layers.length > 2) return "Keep all";
+  if (action !== "take") return NAMES[action];
   return `Take ${annotators.map((name) => letterAt(placeOf(review, name))).join(", ")}`;
 }
 

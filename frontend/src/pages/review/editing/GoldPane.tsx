@@ -7,7 +7,6 @@ import { pointerEvents } from "../../../editor/actions/pointer";
 import type { Editor } from "../../../editor/Editor";
 import { Hint } from "../../../editor/page/Hint";
 import { LabelMenu } from "../../../editor/page/LabelMenu";
-import { Palette } from "../../../editor/page/Palette";
 import { sceneItems, sceneMarks } from "../../../editor/page/scene";
 import { GESTURES, ShortcutSheet } from "../../../editor/page/ShortcutSheet";
 import { useKeyboard } from "../../../editor/page/useKeyboard";
@@ -82,7 +81,7 @@ interface Props {
 /** Gold, with the editor's own gestures, keys and label menu. */
 export function GoldPane({ desk, editor, comparison }: Props) {
   const snapshot = useSyncExternalStore(editor.subscribe, editor.snapshot);
-  const { view, selection, menu, dialog } = snapshot;
+  const { view, menu, dialog } = snapshot;
   const items = useMemo(() => sceneItems(view), [view]);
   const events = useMemo(() => pointerEvents(editor), [editor]);
   const text = useRef<HTMLDivElement>(null);
@@ -100,12 +99,6 @@ export function GoldPane({ desk, editor, comparison }: Props) {
       fills
       heading={<Heading comparison={comparison} author={GOLD} />}
     >
-      <Palette
-        editor={editor}
-        choices={editor.labels.entities}
-        current={selection.kind === "item" ? view.entity(selection.id)?.label : undefined}
-        disabled={false}
-      />
       <div>
         <Hint snapshot={snapshot} text={editor.text} />
       </div>

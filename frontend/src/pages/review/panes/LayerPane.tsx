@@ -54,19 +54,21 @@ export function LayerPane({ text, figures, focus, onPick, onScroll, ref, ...fram
   const scroller = useRef<HTMLDivElement>(null);
   const isLeading = useRef(false);
 
-  const scene = useMemo(() => {
+  const { scene, subject } = useMemo(() => {
     const own = figures.filter(({ keys }) => keys.some((key) => focus.keys.includes(key)));
-    return { ...sceneOf(figures, new Set(own)), selected: own[0]?.drawn.id, pending: focus.spans };
+    // An entity shows its own boundaries, which a mark over all the disputed words would hide.
+    const pending = own.some(({ drawn }) => "spans" in drawn) ? [] : focus.spans;
+    const scene = { ...sceneOf(figures, new Set(own)), pending };
+    return { scene, subject: own[0]?.drawn.id };
   }, [figures, focus]);
 
-  const { selected } = scene;
   const [start, end] = focus.spans[0] ?? [];
   useEffect(() => {
     isLeading.current = false;
     if (start === undefined) return;
     canvas.current!.reveal([start, end!]);
-    if (selected) canvas.current!.reveal(selected);
-  }, [selected, start, end]);
+    if (subject) canvas.current!.reveal(subject);
+  }, [subject, start, end]);
 
   useImperativeHandle(ref, () => ({
     follow(offset) {

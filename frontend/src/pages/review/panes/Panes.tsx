@@ -71,7 +71,7 @@ export function Panes({
             text={comparison.text}
             figures={figures}
             focus={focus}
-            onPick={(author, id) => editor || desk.moveTo(comparison.cursorAt(author, id))}
+            onPick={(author, id) => !editor && desk.moveTo(comparison.cursorAt(author, id))}
             onScroll={(offset) => keepInStep(author, offset)}
           />
         ))}

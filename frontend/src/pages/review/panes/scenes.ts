@@ -7,7 +7,7 @@ import { badgeOf } from "../../../editor/page/scene";
 import { signature } from "../../../editor/work/items";
 import { type Comparison, GOLD, keyOf } from "../Comparison";
 
-const NOTE_LENGTH = 28;
+const NOTE_LENGTH = 24;
 
 interface Source {
   author: string;
@@ -24,8 +24,10 @@ export interface Figure {
 /** Gold names a difference. Where gold has nothing for it, the annotators' items do. */
 function nameOf(difference: Difference | undefined, inGold: boolean): string | undefined {
   if (!difference || (!inGold && difference.gold.length)) return undefined;
-  const mark = { decided: "✓ ", open: "? ", waiting: "? ", ruled: "" }[difference.state];
-  return mark + difference.kinds.join(", ");
+  const { kinds, state, subject } = difference;
+  // A long label on a relation would push its neighbours apart. The card has every kind.
+  const name = kinds.slice(0, subject === "entity" ? undefined : 1).join(", ");
+  return name + { decided: " ✓", open: "?", waiting: "?", ruled: "" }[state];
 }
 
 function quoted(note: string | undefined): string | undefined {
@@ -45,12 +47,12 @@ function figureOf(comparison: Comparison, shape: Item, sources: Source[], letter
   const notes = [...new Set(sources.flatMap((source) => source.item.notes ?? []))];
   const flagged = sources.some((source) => source.item.flagged);
   const isAgreed = review.version > 0 && !difference && !isEdited;
-  const isRemarked = flagged || (notes.length > 0 && (!inGold || sources.length > 1));
+  const remark = sources.find((each) => each.author !== GOLD && each.item.notes?.length);
   const badge = [
-    !isAgreed && letters,
+    !isAgreed && !(inGold && sources.length > review.layers.length) && letters,
     isEdited ? "edited" : nameOf(difference, inGold),
     difference?.kinds.includes("attribute") && badgeOf(item),
-    (!inGold || sources.length > 1) && quoted(notes[0]),
+    quoted(remark?.item.notes![0]),
   ];
   const look: Omit<SceneItem, "id" | "label"> = {
     colour: comparison.colourOf(item),
@@ -58,7 +60,7 @@ function figureOf(comparison: Comparison, shape: Item, sources: Source[], letter
     suggested: Boolean(letters) && !inGold && review.gold !== null,
     confidence: null,
     invalid: comparison.isInvalid(author, item),
-    tone: isAgreed && !isRemarked ? "dimmed" : undefined,
+    tone: isAgreed && !flagged && !remark ? "dimmed" : undefined,
     notes,
     flagged,
   };

@@ -2,11 +2,12 @@ import type { Project, Review } from "../../../api/types";
 import { KeyCap } from "../../../editor/page/Keys";
 import { Button, ButtonLink } from "../../../ui/Button";
 import { counted } from "../../../ui/format";
+import { FlagIcon } from "../../../ui/icons";
 import { Row } from "../../../ui/Page";
 import { queuePath } from "../../gold/filter";
 import { pathOf } from "../../paths";
 import { isQuestion } from "../desk/agenda";
-import { finish, reopen } from "../desk/commands";
+import { finish, nextRemark, reopen } from "../desk/commands";
 import type { Desk, Snapshot } from "../desk/Desk";
 import styles from "./Card.module.css";
 
@@ -51,6 +52,7 @@ export function EndCard({ desk, snapshot, project, review }: Props) {
   const isLast = snapshot.neighbours?.next === null;
   const [title, words, action] = standingOf(review, isLast);
   const isFinished = review.finished_by !== null && !review.stale;
+  const flags = review.remarks.filter(({ flagged }) => flagged).length;
   return (
     <section className={styles.card} aria-label="End of the document">
       <header aria-live="polite">
@@ -61,6 +63,11 @@ export function EndCard({ desk, snapshot, project, review }: Props) {
         {action && (
           <Button variant="primary" onClick={({ detail }) => detail > 1 || desk.run(finish)}>
             {action} <KeyCap of="Enter" />
+          </Button>
+        )}
+        {flags > 0 && !isFinished && (
+          <Button icon={<FlagIcon />} onClick={() => desk.run(nextRemark)}>
+            See {counted(flags, "flag")} <KeyCap of="F" />
           </Button>
         )}
         {isFinished && isLast && (

@@ -7,6 +7,7 @@ import { Button } from "../../../ui/Button";
 import { capitalised, count, moment } from "../../../ui/format";
 import { type Comparison, GOLD, shortened } from "../Comparison";
 import { cursorOn } from "../desk/agenda";
+import { toRemark } from "../desk/commands";
 import type { Desk, Snapshot } from "../desk/Desk";
 import { optionName, stepOf } from "../desk/options";
 import { ByPerson, RemarkWords, tellingRules } from "./Grounds";
@@ -48,13 +49,7 @@ export function RemarkList({ desk, comparison }: Props) {
   const rows = () =>
     remarks.map((remark, index) => (
       <li key={index}>
-        <button
-          type="button"
-          className={styles.row}
-          onClick={() =>
-            desk.moveTo(comparison.cursorAt(remark.annotator, remark.item, remark.spans))
-          }
-        >
+        <button type="button" className={styles.row} onClick={() => desk.run(toRemark(index))}>
           <bdi>{shortened(comparison.text.covered(remark.spans))}</bdi>
           <small>
             <RemarkWords comparison={comparison} remark={remark} />
@@ -73,14 +68,9 @@ function stateOf(
   if (state === "waiting") return ["warning", "Waiting"];
   if (!decision) return opposite ? ["danger", "Opposites"] : ["neutral", "By rule"];
   const option = options.find(({ id }) => id === decision.option);
-  if (option?.action === "other" || !option) return ["success", "✓ Decided"];
-  return [
-    "success",
-    `✓ ${option.action === "take" ? optionName(review, option) : OUTCOMES[option.action]}`,
-  ];
+  const name = option && option.action !== "other" ? optionName(review, option) : "Decided";
+  return ["success", `✓ ${name}`];
 }
-
-const OUTCOMES = { accept: "Accepted", both: "Kept both", reject: "Rejected" };
 
 interface RowProps {
   desk: Desk;
