@@ -54,7 +54,8 @@ class Keeping:
     author's label, in place of the merged one or, if something else needs that, beside it.
     """
 
-    def __init__(self, outcome: Outcome, links: Iterable[Link]) -> None:
+    def __init__(self, outcome: Outcome, links: Iterable[Link], rivals: Iterable[Link]) -> None:
+        """Those of the `rivals` that say the same as one of the `links` go into gold with it."""
         self.outcome = outcome
         self.relations: dict[ChosenRelation, str] = {}
         """Each with its words."""
@@ -62,8 +63,15 @@ class Keeping:
         self._entities: dict[EntityCase, list[ChosenEntity]] = {}
         self._used: set[str] = set()
         self._relabelled: dict[Node, str] = {}
-        for link in {link.id: link for link in links}.values():
-            self._keep(link)
+        distinct = {link.id: link for link in links}
+        made = {link: chosen for link in distinct.values() if (chosen := self._keep(link))}
+        by_meaning = {self._meaning(link): chosen for link, chosen in made.items()}
+        for link in rivals:
+            if link.id not in distinct and (same := by_meaning.get(self._meaning(link))):
+                source = *same.source[:-1], link.source.id
+                target = *same.target[:-1], link.target.id
+                chosen = ChosenRelation(link.label, source, target, link.id)
+                self.relations[chosen] = self.relations[same]
 
     @property
     def title(self) -> str:
@@ -79,23 +87,27 @@ class Keeping:
             elif case.entry is None:
                 yield case.decision(NEEDED, _HELD, entities=case.chosen)
 
-    def _keep(self, link: Link) -> None:
+    def _meaning(self, link: Link) -> tuple[ChosenEntity | None, str, ChosenEntity | None]:
+        return self._home(link.source), link.label, self._home(link.target)
+
+    def _keep(self, link: Link) -> ChosenRelation | None:
         text, marks = self.outcome.text, (link.source, link.target)
         now = [self._home(mark) or mark for mark in marks]
         labels = [end.label for end in now]
         if not self.outcome.book.schema.allows(link.label, *labels):
             if not link.valid_for_author:
-                return
+                return None
             labels = [mark.label for mark in marks]
         same_place = extent(text, now[0].spans) == extent(text, now[1].spans)
         if now[0] is now[1] or (same_place and labels[0] == labels[1]):
-            return
+            return None
         source, target = (
             self._end(mark, label, link.annotator)
             for mark, label in zip(marks, labels, strict=True)
         )
         chosen = structs.replace(chosen_link(link), source=source, target=target)
         self.relations[chosen] = wording.relation(text, now[0].spans, link.label, now[1].spans)
+        return chosen
 
     def _home(self, mark: Mark) -> ChosenEntity | None:
         case = self.outcome.case_of[mark]

@@ -100,19 +100,20 @@ def _for_relations(outcome: Outcome, case: RelationCase) -> Iterator[Offer]:
         accept = Option(ACCEPT, "accept", title)
         yield _offer(case, accept, case.chosen, partial(held, outcome, ends))
     elif case.state == "open" and not case.undecidable:
-        yield _keeping(case, ACCEPT, "accept", Keeping(outcome, case.ruled))
+        yield _keeping(case, ACCEPT, "accept", Keeping(outcome, case.ruled, ()))
 
     ids = {link: link.id for link in case.links}
     sides = _sides(outcome, lambda name: frozenset([ids[k] for k in ids if k.annotator == name]))
     versions = set()
     for side, who in sides.items() if case.links else ():
-        kept = Keeping(outcome, [link for link in case.links if link.annotator == who[0]])
+        own = [link for link in case.links if link.annotator == who[0]]
+        kept = Keeping(outcome, own, case.links)
         if kept.relations:
             versions.add(frozenset(kept.relations.values()))
         if kept.relations or not side:
             yield _keeping(case, "take-" + digest(sorted(side)), "take", kept, who)
     if len(versions) > 1:
-        yield _keeping(case, "both", "both", Keeping(outcome, case.links))
+        yield _keeping(case, "both", "both", Keeping(outcome, case.links, ()))
 
     vague = outcome.book.schema.vague_relation
     if vague is not None:

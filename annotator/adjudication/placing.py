@@ -210,11 +210,8 @@ class Placer:
             case.made[chosen] = homes[chosen.stands_for] = node
         if case.links or case.made or case.state == "open":
             self.cases.append(case)
-        alike = {(node.source, node.label, node.target): node for node in homes.values()}
         for link in case.links:
             home, items = homes.get(link.id), ((link.annotator, link.relation),)
-            if home is None and (ends := self._ends(link)):
-                home = alike.get((ends[0], link.label, ends[1]))
             if home is not None:
                 home.take(link)
                 self.placements.append((items, rulings, home, link.label != home.label))

@@ -1,8 +1,9 @@
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.webapp.cast import ANXIETY, ATIVAN, DROWSY, add, relation
+from tests.webapp.cast import ANXIETY, ATIVAN, DROWSY, POST, add, relation
 from tests.webapp.reviewing import SEVERE, TREATS, Desk, dispute, gold_relations, two_layers
 from webapp.projects.models import Role
 
@@ -209,3 +210,31 @@ class TestLikeCases:
 
         assert self.apply(desk, cases)["skipped"] == 1
         assert self.starts(manager, documents) == [43, 43, 36, 13]
+
+
+def test_of_two_decisions_that_reach_a_real_server_together_one_is_refused(site):
+    with site.serving():
+        admin = site.administrator()
+        project = admin.create_project("race", schema="bear")
+        people = admin, admin.invite(project, "joe", "adjudicator")
+        for layer, marked in ("a", ANXIETY), ("b", SEVERE):
+            records = [{"id": f"t{n}", "text": POST, "entities": [marked]} for n in range(5)]
+            admin.add_documents(project, records, layer=layer)
+        admin.finish(project, admin.post(f"/projects/{project}/adjudications"))
+
+        def decide(person, path, difference, option):
+            request = {"request_id": str(uuid.uuid4()), "base_version": 1}
+            body = request | {"difference": difference["id"], "option": option}
+            headers = {"X-CSRFToken": person.http.cookies["csrftoken"]}
+            return person.http.post(f"{path}/decisions", json=body, headers=headers).status_code
+
+        for row in admin.get(f"/projects/{project}/gold/documents")["documents"]:
+            path = f"/projects/{project}/documents/{row['id']}/review"
+            (difference,) = admin.get(path)["differences"]
+            with ThreadPoolExecutor() as pool:
+                replies = [
+                    pool.submit(decide, person, path, difference, option)
+                    for person, option in zip(people, ["both", "reject"], strict=True)
+                ]
+            assert sorted(reply.result() for reply in replies) == [200, 409]
+            assert len(admin.get(path)["steps"]) == 1

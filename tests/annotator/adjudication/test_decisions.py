@@ -91,6 +91,14 @@ def test_each_answer_about_a_vague_relation(choice, expected, alice):
     assert ruled(result, "alice", "r1") == (alice, "decision")
 
 
+def test_a_relation_that_says_the_same_as_the_one_taken_is_merged_with_it():
+    result = merge(linked("treats"), [DRUG, JOINT, treats(JOINT)], linked("worsens"))
+
+    taken = choose(result, "label", "alice")
+
+    assert [ruled(taken, name, "r1")[0] for name in ("ben", "chen")] == ["merged", "dropped"]
+
+
 def test_one_direction_can_be_taken():
     backwards = [DRUG, PAIN, ("pain", "side_effect_of", "Ativan")]
 
