@@ -1,22 +1,20 @@
 """The agreement job: measure the documents that changed again, and adjust the totals."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
-from django.db import connection
-from django.db.models import Model
 from msgspec import Struct, msgpack
 
 from annotator.agreement.totals import Measure, add_measure, measure
 from annotator.collector import collector_paused
 from annotator.errors import InputError
 from annotator.layer import Document, Layer
+from webapp import bulk
 from webapp.agreement import slices
 from webapp.agreement.models import DocumentCounts, SliceDocument, SliceTotals
 from webapp.agreement.pending import next_to_count, pending
 from webapp.agreement.slices import EVERYTHING, Slice
-from webapp.corpus.queries import chunks_of
+from webapp.corpus.queries import among, chunks_of
 from webapp.corpus.selection import categories
 from webapp.jobs.lease import Lease
 from webapp.jobs.models import JobKind, JobState
@@ -65,7 +63,7 @@ def count_agreement(lease: Lease) -> None:
                 with lease.writing():
                     _replace_entries(project, recounts)
                     slices.store_totals(rows)
-                    Change.with_staged.filter(pk__in=seen).update(counted=True)
+                    Change.with_staged.filter(pk__in=among(seen)).update(counted=True)
                 _keep_outgrown(lease, recounts, kept)
             done += len(documents)
     with lease.writing():
@@ -85,7 +83,7 @@ def _forget_other_jobs(project: Project) -> None:
 
 @collector_paused()
 def _recount(project: Project, documents: dict[int, Document]) -> list[_Recount]:
-    counted = DocumentCounts.objects.filter(pk__in=documents).values_list("pk", "measure")
+    counted = DocumentCounts.objects.filter(pk__in=among(documents)).values_list("pk", "measure")
     old = {pk: _Entry(slices.decode_measure(body), []) for pk, body in counted}
     members = SliceDocument.objects.filter(document__in=old)
     for pk, field, value in members.values_list("document", "field", "value"):
@@ -145,25 +143,16 @@ def _replace_entries(project: Project, recounts: list[_Recount]) -> None:
     SliceDocument.objects.filter(document__in=counted).delete()
     entries = {recount.document: recount.new for recount in recounts if recount.new}
     owner = project.pk
-    _insert(
+    bulk.insert(
         DocumentCounts,
         "project_id, document_id, refused, measure",
         [(owner, pk, not e.measure.pairs, msgpack.encode(e.measure)) for pk, e in entries.items()],
     )
-    _insert(
+    bulk.insert(
         SliceDocument,
         "project_id, document_id, field, value",
         [(owner, pk, *slice) for pk, entry in entries.items() for slice in entry.slices],
     )
-
-
-def _insert(model: type[Model], columns: str, rows: Sequence[tuple[Any, ...]]) -> None:
-    """`bulk_create` would take as long as measuring the documents does."""
-    if rows:
-        places = ", ".join(["%s"] * len(rows[0]))
-        with connection.cursor() as cursor:
-            statement = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({places})"
-            cursor.executemany(statement, rows)
 
 
 def _keep_outgrown(lease: Lease, recounts: list[_Recount], kept: set[Slice]) -> None:

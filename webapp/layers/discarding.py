@@ -45,7 +45,7 @@ def remove_imported(*, author: Author) -> int:
     while documents := list(rows.values_list("document", flat=True)[:CHUNK_DOCUMENTS]):
         with transaction.atomic():
             rows.filter(document__in=documents).delete()
-            if author.kind == AuthorKind.ANNOTATOR:
+            if author.kind != AuthorKind.MODEL:
                 Change.objects.bulk_create(
                     Change(project=author.project, document_id=pk) for pk in documents
                 )

@@ -1,15 +1,15 @@
 """Writing an import in short transactions, hidden until one last update shows all of it."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from django.db import IntegrityError
 
 from annotator.errors import InputError
 from annotator.formats import Record, Report
-from annotator.layer import Layer
-from webapp import stored
+from annotator.layer import Document, Layer
+from webapp import bulk, stored
 from webapp.corpus.fields import FieldCensus
 from webapp.corpus.models import StoredDocument
 from webapp.corpus.queries import CHUNK_DOCUMENTS
@@ -37,7 +37,7 @@ class Staging:
         self.new_documents = self.new_layers = 0
         # Changes to rows that people can see wait in memory for the last transaction.
         self.replacements: list[tuple[StoredLayer, str]] = []
-        self.more_meta: list[StoredDocument] = []
+        self.more_meta: dict[int, dict[str, Any]] = {}
         self._fields = FieldCensus()
         self._refusals: list[tuple[str, str]] = []
         self._bare: dict[str, list[_Target]] = defaultdict(list)
@@ -51,34 +51,29 @@ class Staging:
         known = {row.name: row for row in project.documents.filter(name__in=names)}
         layers = StoredLayer.with_staged.filter(document__in=known.values(), author=self.author)
         current = {row.document_id: row for row in layers}
-        new: dict[str, StoredDocument] = {}
-        without_layer = []
-        described = len(self.more_meta)
+        new, without_layer, described = [], [], []
         for record in records:
             given = record.document
             if record.layer is not None:
                 self._annotated_files.add(record.file)
             if given.id not in known:
-                new[given.id] = StoredDocument(
-                    project_id=project.pk,
-                    batch_id=self.batch.pk,
-                    name=given.id,
-                    text=given.text,
-                    meta=given.meta,
-                )
+                new.append(given)
                 self._fields.add(given.meta)
                 without_layer.append(record)
             elif self._matches(row := known[given.id], record):
+                if given.meta.keys() - row.meta.keys():
+                    self.more_meta[row.pk] = given.meta | row.meta
+                    self._fields.add(self.more_meta[row.pk])
+                    described.append(row.pk)
                 if row.pk in current:
                     self._plan_replacement(current[row.pk], record)
                 else:
                     without_layer.append(record)
+        targets = {name: _Target(row.pk, False) for name, row in known.items()}
         with self.lease.writing():
-            StoredDocument.with_staged.bulk_create(new.values())
-            self.new_documents += len(new)
-            self._add_layers(without_layer, known | new)
+            self._add_layers(without_layer, targets | self._add_documents(new))
             # New metadata moves a document into other totals of agreement, and leaves gold alone.
-            self._add_changes([row.pk for row in self.more_meta[described:]], adjudicated=True)
+            self._add_changes(described, adjudicated=True)
 
     def complete_layer(self) -> None:
         """Give an empty layer to each document that belongs to the layer and came without one."""
@@ -105,7 +100,8 @@ class Staging:
         for start in range(0, len(self.replacements), CHUNK_DOCUMENTS):
             self._replace(self.replacements[start : start + CHUNK_DOCUMENTS])
         self._notice([row.document_id for row, _ in self.replacements])
-        StoredDocument.with_staged.bulk_update(self.more_meta, ["meta"], batch_size=100)
+        metas = {pk: bulk.json(meta) for pk, meta in self.more_meta.items()}
+        bulk.update(StoredDocument, "meta", metas)
         self._fields.store(self.lease.project)
         self.batch.staged = False
         self.batch.save()
@@ -128,9 +124,6 @@ class Staging:
             key for key in given.meta.keys() & row.meta if given.meta[key] != row.meta[key]
         ]:
             self.report.note(record.where, f"the stored {', '.join(sorted(differing))} was kept")
-        if given.meta.keys() - row.meta.keys():
-            self.more_meta.append(StoredDocument(pk=row.pk, meta=given.meta | row.meta))
-            self._fields.add(given.meta | row.meta)
         return True
 
     def _plan_replacement(self, row: StoredLayer, record: Record) -> None:
@@ -146,11 +139,22 @@ class Staging:
             )
             self._refusals.append((record.where, cause))
 
-    def _add_layers(self, records: list[Record], rows: dict[str, StoredDocument]) -> None:
+    def _add_documents(self, documents: list[Document]) -> dict[str, _Target]:
+        rows = [(each.id, each.text, bulk.json(each.meta)) for each in documents]
+        project = self.author.project_id
+        bulk.insert(
+            StoredDocument, "name, text, meta", rows, project_id=project, batch_id=self.batch.pk
+        )
+        self.new_documents += len(documents)
+        added = StoredDocument.with_staged.filter(
+            project=project, name__in=[row[0] for row in rows]
+        )
+        return {name: _Target(pk, True) for name, pk in added.values_list("name", "pk")}
+
+    def _add_layers(self, records: list[Record], targets: dict[str, _Target]) -> None:
         layers = {}
         for record in records:
-            row = rows[record.document.id]
-            target = _Target(row.pk, row.batch_id == self.batch.pk)
+            target = targets[record.document.id]
             if record.layer is None:
                 self._bare[record.file].append(target)
             else:
@@ -158,18 +162,19 @@ class Staging:
         self._write(layers)
 
     def _write(self, layers: dict[_Target, Layer]) -> None:
-        rows = [
-            StoredLayer(
-                document_id=target.document,
+        try:
+            bulk.insert(
+                StoredLayer,
+                "document_id, body",
+                [(target.document, stored.encode(layer)) for target, layer in layers.items()],
                 author_id=self.author.pk,
                 batch_id=self.batch.pk,
+                version=1,
+                state=WorkState.SUBMITTED.value,
+                skip_reason="",
                 imported=True,
-                body=stored.encode(layer),
+                withheld=False,
             )
-            for target, layer in layers.items()
-        ]
-        try:
-            StoredLayer.with_staged.bulk_create(rows)
         except IntegrityError:
             raise InputError(_EDITED) from None
         self._notice([target.document for target in layers if not target.is_new])
@@ -181,10 +186,14 @@ class Staging:
             self._add_changes(documents, adjudicated=False)
 
     def _add_changes(self, documents: list[int], *, adjudicated: bool) -> None:
-        project, batch = self.author.project_id, self.batch.pk
-        Change.with_staged.bulk_create(
-            Change(project_id=project, document_id=pk, batch_id=batch, adjudicated=adjudicated)
-            for pk in documents
+        bulk.insert(
+            Change,
+            "document_id",
+            [(pk,) for pk in documents],
+            project_id=self.author.project_id,
+            batch_id=self.batch.pk,
+            counted=False,
+            adjudicated=adjudicated,
         )
 
     def _replace(self, replacements: list[tuple[StoredLayer, str]]) -> None:
