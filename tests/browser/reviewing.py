@@ -104,7 +104,7 @@ class Gate:
 
     def __init__(self, page, pattern):
         self.held, self.is_open = [], False
-        page.route(pattern, lambda route: self._meet(route))
+        page.route(pattern, self._meet)
 
     def _meet(self, route):
         if self.is_open:

@@ -88,6 +88,18 @@ def test_three_annotators_are_adjudicated_by_keys_that_outrun_the_server(study):
     assert study.stored("rash")["steps"][-1]["reason"] == "Kept as a drug"
 
 
+def test_keys_wait_for_a_document_that_has_not_loaded(study):
+    page = study.open("gold")
+    gate = Gate(page, f"**/documents/{study.documents['sleep']}/review")
+    page.get_by_role("link", name="Start reviewing").click()
+    expect(title(page)).to_have_text("rash")
+    press(page, KEYS)
+    expect(page.get_by_text("Loading…")).to_be_visible()
+    gate.open()
+    expect(end_card(page)).to_contain_text("Finished by admin")
+    assert {name: study.gold(name, page) for name in POSTS} == DECIDED
+
+
 def test_keys_are_kept_while_the_network_is_down(study):
     page = study.review("sleep")
     page.context.set_offline(True)
@@ -197,8 +209,8 @@ def test_the_adjudicator_who_comes_second_is_told_and_overwrites_nothing(admin, 
     press(second, "r")
     expect(second.get_by_role("alert")).to_contain_text(judy.username)
     expect(second.get_by_role("alert")).to_contain_text("Not saved: “Reject” for “Coffee”")
-    press(second, "r")
-    expect(status(second)).to_contain_text(f"{judy.username} got there first")
+    press(second, "Escape r")
+    expect(second.get_by_role("alert")).to_contain_text(f"{judy.username} got there first")
     assert study.gold("sleep", second) == theirs
     gate.open()
     press(second, "Home o r")

@@ -64,7 +64,7 @@ def test_taking_one_annotator_throughout_makes_gold_that_annotators_file(site, a
         expect(card(page)).to_be_visible()
         name = title(page).inner_text()
         taken[name] = annotator
-        # One key more than there are differences does nothing, so none needs to be counted.
+        # After the last difference these keys do nothing, so none needs to be counted.
         while not end_card(page).count():
             press(page, f"{key} {key} {key}")
         expect(end_card(page)).to_contain_text("All decided")

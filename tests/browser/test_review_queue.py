@@ -1,5 +1,7 @@
 """The gold page: running the rules, switching them, and the queue."""
 
+import time
+
 from playwright.sync_api import expect
 
 from tests.browser.editing import press, saved
@@ -55,6 +57,8 @@ def test_the_queue_is_ordered_filtered_and_followed_by_the_review_page(admin, op
     with page.expect_response(f"**/documents/{study.documents['both']}/review"):
         page.get_by_role("link", name="Start reviewing").click()
     expect(title(page)).to_have_text("boundary")
+    # The next document shows from what was preloaded, however long this one took.
+    page.clock.set_fixed_time(time.time() + 600)
     page.route("**/review", lambda route: route.abort())
     press(page, "Control+Enter")
     expect(title(page)).to_have_text("both")

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { navigate, useSearch } from "wouter/use-browser-location";
 import { api, inProject, unwrap } from "../../api/client";
-import type { GoldSummary, Project, User } from "../../api/types";
+import type { AdjudicationReport, GoldSummary, Project, User } from "../../api/types";
 import { Card } from "../../ui/Card";
 import { Figure, Figures } from "../../ui/Figures";
 import { count, counted } from "../../ui/format";
@@ -32,7 +32,10 @@ export function GoldPage({ project, user }: { project: Project; user: User }) {
       api.POST("/api/projects/{project}/adjudications", { ...inProject(project.id), body }),
     );
   });
-  const run = <JobCard project={project} job={job} isOwn={isOwn} />;
+  // Once gold is made the queue is what matters, so the long report moves below it.
+  const report = job?.state === "done" ? (job.result as AdjudicationReport) : undefined;
+  const leads = isOwn && (!report || report.dry_run || report.not_merged.length > 0);
+  const run = <JobCard project={project} job={job} isOwn={leads} />;
 
   return (
     <Page
@@ -54,7 +57,7 @@ export function GoldPage({ project, user }: { project: Project; user: User }) {
           <>
             <Summary gold={gold} isNarrowed={selection.field !== undefined} />
             <RulesCard {...{ project, gold, selection, busy }} onRun={start.mutate} />
-            {isOwn && run}
+            {leads && run}
             <FinishAgreed
               key={`${filter.field} ${filter.value}`}
               {...{ project, gold, selection }}
@@ -62,7 +65,7 @@ export function GoldPage({ project, user }: { project: Project; user: User }) {
             {gold.with_gold > gold.imported && (
               <GoldQueue {...{ project, gold, filter }} onChange={change} />
             )}
-            {!isOwn && run}
+            {!leads && run}
           </>
         )}
       </Loaded>

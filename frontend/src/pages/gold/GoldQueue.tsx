@@ -142,6 +142,7 @@ function Differences({ row: { differences, undecided, kinds } }: { row: GoldRow 
 
 const STAGES = {
   differences: <Badge>Settled by rule</Badge>,
+  flagged: <Badge tone="warning">Flagged</Badge>,
   decided: <Badge tone="info">All decided</Badge>,
   agreed: <Badge tone="info">Full agreement</Badge>,
   finished: <Badge tone="success">Finished</Badge>,

@@ -13,7 +13,7 @@ import { Workbench } from "./Workbench";
 
 /** The words that a link such as `?at=12-20` points at. */
 function spanIn(search: string): Span | undefined {
-  const [start, end] = (new URLSearchParams(search).get("at") ?? "").split("-").map(Number);
+  const [, start, end] = /[?&]at=(\d+)-(\d+)/.exec(search)?.map(Number) ?? [];
   return start! < end! ? [start!, end!] : undefined;
 }
 

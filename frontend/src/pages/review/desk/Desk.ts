@@ -12,6 +12,7 @@ import { Deeds } from "./Deeds";
 
 /** How soon another adjudicator's work shows. */
 const POLL_MS = 15_000;
+const RETRY_MS = 3000;
 
 /** A decision, to be applied to the cases that are like it. */
 export interface Like {
@@ -78,7 +79,7 @@ export class Desk {
   private document = 0;
   private agenda = new Agenda({});
   private arrival: { at?: Span; cursor?: Cursor } | null = null;
-  private neighbours?: Neighbours;
+  private neighbours?: Neighbours | Error;
   private observer?: { getCurrentResult(): { data?: Review; error: Error | null } };
   private shown?: { saved?: Review; writes: readonly Write[]; review?: Review };
   private stops: (() => void)[] = [];
@@ -153,10 +154,9 @@ export class Desk {
         this.held.unshift(command);
         break;
       }
-      const isStuck = this.page.sender.snapshot().obstacle ?? this.state.error;
-      if (isStuck && this.held.splice(0).length) {
-        this.say("That key needs an answer from the server, and was not applied.");
-      }
+      const failure = this.neighbours instanceof Error ? this.neighbours : this.state.error;
+      const cause = this.page.sender.snapshot().obstacle ?? failure?.message;
+      if (cause && this.held.splice(0).length) this.say(`That key was not applied. ${cause}`);
     } finally {
       this.running = false;
     }
@@ -166,6 +166,7 @@ export class Desk {
     const { project, sender } = this.page;
     this.close();
     this.document = document;
+    this.controls = { ...AT_REST, cursor: END, mode: "deciding", message };
     this.arrival = arrival;
     this.agenda = new Agenda(this.filter);
     this.neighbours = undefined;
@@ -174,7 +175,7 @@ export class Desk {
     this.observer = observer;
     this.stops = [observer.subscribe(() => this.refresh()), sender.subscribe(() => this.refresh())];
     void this.lookAround();
-    this.moveTo(END, { mode: "deciding", message });
+    this.refresh();
   }
 
   /** In turn, since decisions move a document down the queue and finishing takes it out. */
@@ -183,14 +184,13 @@ export class Desk {
     const { project, sender } = this.page;
     const params = { path: { project, document }, query: filter };
     const ask = () => unwrap(api.GET(`${REVIEW}/neighbours`, { params }));
-    const found = await sender.inTurn(ask).catch(() => undefined);
+    const found = await sender.inTurn(ask).catch((error: Error) => error);
     if (stops !== this.stops || !stops.length) return;
-    if (!found) {
-      const timer = setTimeout(() => void this.lookAround(), POLL_MS / 5);
-      return void stops.push(() => clearTimeout(timer));
-    }
     this.neighbours = found;
-    if (found.next !== null) {
+    if (found instanceof Error) {
+      const timer = setTimeout(() => void this.lookAround(), RETRY_MS);
+      stops.push(() => clearTimeout(timer));
+    } else if (found.next !== null) {
       // Observed, and not just prefetched, so that it stays in the cache however long this takes.
       const next = new QueryObserver(queryClient, reviewQuery(project, found.next));
       stops.push(next.subscribe(() => undefined));
@@ -226,7 +226,8 @@ export class Desk {
       this.controls = { ...this.controls, cursor, mode };
       this.arrival = null;
     }
-    const { document, neighbours, controls } = this;
+    const { document, controls } = this;
+    const neighbours = this.neighbours instanceof Error ? undefined : this.neighbours;
     const current = controls.cursor.kind === "difference" ? find(controls.cursor.id) : undefined;
     const saving = this.ownWrites().length > 0;
     this.state = { ...controls, document, review, error, differences, current, neighbours, saving };

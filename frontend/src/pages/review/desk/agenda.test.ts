@@ -33,13 +33,21 @@ test("no answer from the server reorders the differences that have been shown", 
 
 test("a link to some words leads to the difference that fits them best, or to the words", () => {
   const start = (at: [number, number]) =>
-    new Agenda({}).start(review("", { differences: GIVEN }), at);
+    new Agenda({}).start(review("x".repeat(50), { differences: GIVEN }), at);
   expect(start([10, 15])).toEqual({ kind: "difference", id: "split" });
   expect(start([40, 45])).toEqual({ kind: "place", spans: [[40, 45]] });
+  expect(start([60, 65])).toEqual({ kind: "difference", id: "question" });
 });
 
 test("of the differences that were passed over, only a question comes up again", () => {
   const [passed, last] = [difference("passed"), difference("last")];
   expect(following([passed, last], last)).toBe(END);
   expect(following([{ ...passed, state: "open" }, last], last)).toMatchObject({ id: "passed" });
+});
+
+test("an entity that only a relation's answer has changed still comes up", () => {
+  const decided = (option: string) =>
+    difference(option, { state: "decided", decision: { step: "s", option, title: "" } });
+  const all = [difference("first"), decided("reject"), decided("needed")];
+  expect(following(all, all[0]!)).toMatchObject({ id: "needed" });
 });

@@ -2,7 +2,7 @@
 
 import type { Difference, Review } from "../../../api/types";
 import { overlaps } from "../../../editor/work/items";
-import type { Span } from "../../../text/offsets";
+import { IndexedText, type Span } from "../../../text/offsets";
 import { type Filter, singlesOut } from "../../gold/filter";
 
 /** What the keys act on. */
@@ -23,12 +23,16 @@ export function isQuestion({ state }: Difference): boolean {
   return state === "open" || state === "waiting";
 }
 
+/** An entity whose label a chosen relation needed has not been looked at in its own right. */
+export function isToDecide({ decision }: Difference): boolean {
+  return decision === null || decision.option === "needed";
+}
+
 /** The next undecided one. Of those that were passed over, only a question comes up again. */
 export function following(differences: Difference[], current: Difference): Cursor {
   const place = differences.findIndex(({ id }) => id === current.id);
   return cursorOn(
-    differences.slice(place + 1).find(({ state }) => state !== "decided") ??
-      differences.slice(0, place).find(isQuestion),
+    differences.slice(place + 1).find(isToDecide) ?? differences.slice(0, place).find(isQuestion),
   );
 }
 
@@ -55,9 +59,10 @@ export class Agenda {
   }
 
   /** Where the cursor starts: at the words that a link names, or else on the first thing to do. */
-  start({ differences }: Review, at?: Span): Cursor {
+  start({ differences, document }: Review, at?: Span): Cursor {
     const ordered = this.ordered(differences);
-    if (!at) return cursorOn(ordered.find(({ state }) => state !== "decided"));
+    const isInText = at && at[1] <= new IndexedText(document.text).length;
+    if (!isInText) return cursorOn(ordered.find(isToDecide));
     const reach = ({ spans }: Difference) =>
       Math.abs(spans[0]![0] - at[0]) + Math.abs(spans.at(-1)![1] - at[1]);
     const there = ordered.filter(({ spans }) => overlaps(spans, at));

@@ -5,9 +5,9 @@ import { IndexedText } from "../../../text/offsets";
 import { counted } from "../../../ui/format";
 import { shortened } from "../Comparison";
 import { deciding, finishing, merging, reopening } from "../saving/writes";
-import { type Cursor, cursorOn, END, following, isQuestion } from "./agenda";
+import { type Cursor, cursorOn, END, following, isQuestion, isToDecide } from "./agenda";
 import { type Command, type Desk, LATER } from "./Desk";
-import { optionName, optionsByKey, stepOf } from "./options";
+import { optionName, optionsByKey, stepOf, TAKE_KEYS } from "./options";
 
 export const REASON_FIELD = "decision-reason";
 
@@ -17,14 +17,17 @@ export function rivalOf(desk: Desk, review: Review, { decision }: Difference): s
   return by === desk.page.user.username ? undefined : by;
 }
 
-function record(desk: Desk, review: Review, difference: Difference, option: Option): string {
+function inWords(review: Review, difference: Difference, option: Option): string {
   const words = shortened(new IndexedText(review.document.text).covered(difference.spans));
-  const what = `“${optionName(review, option)}” for “${words}”`;
+  return `“${optionName(review, option)}” for “${words}”`;
+}
+
+function record(desk: Desk, review: Review, difference: Difference, option: Option): void {
+  const what = inWords(review, difference, option);
   const reason = desk.snapshot().reason.trim();
   desk.deeds.perform(
     deciding(desk.seat, { difference, option, reason, seen: review.version, what }),
   );
-  return what;
 }
 
 /** Another person's decision is passed over, so that the keys that follow stay in step. */
@@ -32,19 +35,25 @@ export function decide(desk: Desk, review: Review, difference: Difference, optio
   const { differences, overruling } = desk.snapshot();
   const next = following(differences, difference);
   const rival = rivalOf(desk, review, difference);
+  const what = inWords(review, difference, option);
   if (rival && !overruling) {
-    const message = `${rival} got there first, so your key changed nothing. Go back and press O to overrule.`;
-    return desk.moveTo(next, { message });
+    const message = `${rival} got there first. To overrule them, go back to it and press O.`;
+    desk.page.sender.report({ address: desk.seat, what, message });
+    return desk.moveTo(next);
   }
-  const message = `Chose ${record(desk, review, difference, option)}.`;
+  record(desk, review, difference, option);
+  const message = `Chose ${what}.`;
   desk.moveTo(next, { message, last: { difference: difference.id, option: option.id } });
 }
 
-function whyNot({ state }: Difference, key: string): string {
-  if (state === "waiting") return "This relation waits until its entities are decided.";
+function whyNot({ layers }: Review, { kinds }: Difference, key: string): string {
+  const letter = key.toUpperCase();
   if (key === "Enter")
     return "No rule decides this, so there is nothing to accept. Choose an option.";
-  return `${key.toUpperCase()} is not an option for this difference.`;
+  if (layers[TAKE_KEYS.indexOf(key)] && kinds.includes("invalid")) {
+    return `The schema does not allow what ${letter} marked, so gold cannot take it.`;
+  }
+  return `${letter} is not an option for this difference.`;
 }
 
 export function choose(key: string): Command {
@@ -57,7 +66,7 @@ export function choose(key: string): Command {
     const option = optionsByKey(review, current).get(key);
     if (option) return decide(desk, review, current, option);
     // A decision that is on its way may bring the option.
-    return saving ? LATER : desk.say(whyNot(current, key));
+    return saving ? LATER : desk.say(whyNot(review, current, key));
   };
 }
 
@@ -149,7 +158,7 @@ export function merge(): Command {
     if (!sent) desk.page.sender.add(merging(desk.seat));
     sent = true;
     if (desk.snapshot().saving) return LATER;
-    const first = desk.snapshot().differences.find(({ state }) => state !== "decided");
+    const first = desk.snapshot().differences.find(isToDecide);
     desk.moveTo(cursorOn(first), {
       message: review.version && !review.stale ? "Ran the rules." : "",
     });

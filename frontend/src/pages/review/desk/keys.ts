@@ -53,6 +53,11 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
       does: "Hide or show names",
       command: () => (_, review) => hiddenNames.toggle(review),
     },
+    {
+      keys: ["Esc"],
+      does: "Dismiss messages",
+      command: () => (desk) => desk.page.sender.dismiss(),
+    },
     { keys: ["?"], does: "This sheet", command: () => (desk) => desk.set({ mode: "shortcuts" }) },
   ],
 };

@@ -6,6 +6,7 @@ import type { Item } from "../../../editor/edits/merge";
 import { badgeOf } from "../../../editor/page/scene";
 import { signature } from "../../../editor/work/items";
 import { type Comparison, GOLD, keyOf } from "../Comparison";
+import { stepOf } from "../desk/options";
 
 const NOTE_LENGTH = 24;
 
@@ -43,9 +44,11 @@ function figureOf(comparison: Comparison, shape: Item, sources: Source[], letter
   const inGold = author === GOLD;
   const difference = comparison.differenceOf(author, item.id);
   const step = inGold ? review.provenance[item.id]?.step : undefined;
-  const isEdited = review.steps.some(({ id, action }) => id === step && action === "edit");
-  const notes = [...new Set(sources.flatMap((source) => source.item.notes ?? []))];
-  const flagged = sources.some((source) => source.item.flagged);
+  const isEdited = step ? stepOf(review, step)?.action === "edit" : false;
+  // Gold pools everyone's notes, and beside one annotator's letter they would pass for theirs.
+  const writers = inGold && sources.length > 1 && !isEdited ? sources.slice(1) : sources;
+  const notes = [...new Set(writers.flatMap((source) => source.item.notes ?? []))];
+  const flagged = writers.some((source) => source.item.flagged);
   const isAgreed = review.version > 0 && !difference && !isEdited;
   const remark = sources.find((each) => each.author !== GOLD && each.item.notes?.length);
   const badge = [

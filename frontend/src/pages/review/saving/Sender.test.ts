@@ -29,5 +29,5 @@ test("a write that does not arrive is tried again before any later one", async (
 test("a write that is refused is reported, and does not hold up the rest", async () => {
   const sender = new Sender();
   expect(await attempts(sender, { a: [409], b: [500], c: [] })).toBe("a b c");
-  expect(sender.snapshot().refusals.map(({ write }) => write.what)).toEqual(["a", "b"]);
+  expect(sender.snapshot().refusals.map(({ what }) => what)).toEqual(["a", "b"]);
 });

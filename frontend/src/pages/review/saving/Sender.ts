@@ -24,8 +24,7 @@ export interface Write {
   refused?(): void;
 }
 
-export interface Refusal {
-  write: Write;
+export interface Refusal extends Pick<Write, "address" | "what"> {
   message: string;
 }
 
@@ -62,12 +61,16 @@ export class Sender {
     return answer;
   }
 
-  dismiss(refusal: Refusal): void {
-    this.publish({ refusals: this.state.refusals.filter((other) => other !== refusal) });
+  /** It stays in view, however many keys follow, until it is dismissed. */
+  report(refusal: Refusal): void {
+    this.publish({ refusals: [...this.state.refusals, refusal] });
+  }
+
+  dismiss(refusals = this.state.refusals): void {
+    this.publish({ refusals: this.state.refusals.filter((other) => !refusals.includes(other)) });
   }
 
   private async deliver(write: Write): Promise<void> {
-    const refused: Refusal[] = [];
     for (let pause = FIRST_RETRY_MS; ; pause = Math.min(2 * pause, LAST_RETRY_MS)) {
       try {
         await write.send();
@@ -75,20 +78,15 @@ export class Sender {
       } catch (error) {
         const { message } = error as Error;
         if (!(error instanceof ApiError && PASSING.includes(error.status))) {
-          refused.push({ write, message });
           write.refused?.();
+          this.report({ address: write.address, what: write.what, message });
           break;
         }
         this.publish({ obstacle: message });
         await new Promise((resolve) => setTimeout(resolve, pause));
       }
     }
-    const { waiting, refusals } = this.state;
-    this.publish({
-      waiting: waiting.slice(1),
-      obstacle: null,
-      refusals: [...refusals, ...refused],
-    });
+    this.publish({ waiting: this.state.waiting.slice(1), obstacle: null });
   }
 
   private publish(news: Partial<Sending>): void {

@@ -19,8 +19,8 @@ export function Unsaved({ sender, filter }: { sender: Sender; filter: Filter }) 
         </Notice>
       )}
       {refusals.map((refusal, index) => {
-        const { what, address } = refusal.write;
-        const dismiss = () => sender.dismiss(refusal);
+        const { what, address } = refusal;
+        const dismiss = () => sender.dismiss([refusal]);
         return (
           <Notice
             key={index}

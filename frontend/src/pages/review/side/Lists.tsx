@@ -6,7 +6,7 @@ import { Badge, type Tone } from "../../../ui/Badge";
 import { Button } from "../../../ui/Button";
 import { capitalised, count, moment } from "../../../ui/format";
 import { type Comparison, GOLD, shortened } from "../Comparison";
-import { cursorOn } from "../desk/agenda";
+import { cursorOn, isToDecide } from "../desk/agenda";
 import { toRemark } from "../desk/commands";
 import type { Desk, Snapshot } from "../desk/Desk";
 import { optionName, stepOf } from "../desk/options";
@@ -67,6 +67,7 @@ function stateOf(
   if (state === "open") return ["warning", "Question"];
   if (state === "waiting") return ["warning", "Waiting"];
   if (!decision) return opposite ? ["danger", "Opposites"] : ["neutral", "By rule"];
+  if (decision.option === "needed") return ["info", "Set by a relation"];
   const option = options.find(({ id }) => id === decision.option);
   const name = option && option.action !== "other" ? optionName(review, option) : "Decided";
   return ["success", `✓ ${name}`];
@@ -106,7 +107,7 @@ const DifferenceRow = memo(function DifferenceRow(props: RowProps) {
 
 export function DifferenceList({ desk, comparison, snapshot }: Props & { snapshot: Snapshot }) {
   const { differences, current } = snapshot;
-  const decided = differences.filter(({ state }) => state === "decided").length;
+  const decided = differences.filter((difference) => !isToDecide(difference)).length;
   const rows = () =>
     differences.map((difference) => {
       const [tone, state] = stateOf(comparison.review, difference);
