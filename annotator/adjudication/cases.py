@@ -15,6 +15,7 @@ from annotator.adjudication.decisions import (
     ChosenRelation,
     Decision,
     Entry,
+    Place,
 )
 from annotator.adjudication.differences import Kind, State
 from annotator.adjudication.draft import EntityNode, Node, RelationNode
@@ -42,6 +43,10 @@ class Case(Struct, eq=False, gc=False, kw_only=True):
         raise NotImplementedError
 
     @property
+    def places(self) -> tuple[Place, ...]:
+        return ()
+
+    @property
     def labels(self) -> set[str]:
         return {item.label for _, item in self.items}
 
@@ -60,7 +65,9 @@ class Case(Struct, eq=False, gc=False, kw_only=True):
         relations: tuple[ChosenRelation, ...] = (),
     ) -> Decision:
         kinds = () if option == NEEDED else self.kinds
-        return Decision(self.id, self.sources, option, title, kinds, entities, relations)
+        return Decision(
+            self.id, self.sources, option, title, kinds, entities, relations, places=self.places
+        )
 
 
 class EntityCase(Case, eq=False, gc=False, kw_only=True):
@@ -79,6 +86,10 @@ class EntityCase(Case, eq=False, gc=False, kw_only=True):
     def items(self) -> list[SourceItem]:
         return [item for mark in self.marks for item in mark.entities]
 
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return tuple(sorted([(mark.extent,) for mark in self.marks for _ in mark.entities]))
+
 
 class RelationCase(Case, eq=False, gc=False, kw_only=True):
     links: list[Link]
@@ -95,6 +106,10 @@ class RelationCase(Case, eq=False, gc=False, kw_only=True):
     @property
     def items(self) -> list[SourceItem]:
         return [(link.annotator, link.relation) for link in self.links]
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return tuple(sorted([(link.source.extent, link.target.extent) for link in self.links]))
 
     @property
     def chosen(self) -> dict[ChosenRelation, RelationNode]:

@@ -6,12 +6,13 @@ their content, so it stands until they change. Of several on one case, the last 
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 from msgspec import Struct
 
 from annotator.adjudication.differences import Kind
 from annotator.layer import Concept
-from annotator.spans import Span
+from annotator.spans import Extent, Span
 
 NEEDED = "needed"
 """The option of a decision that only holds in place what another decision rests on."""
@@ -20,6 +21,9 @@ EDIT = "edit"
 
 End = tuple[str, ...]
 """Names of a gold entity. The first that gold knows counts."""
+
+Place = tuple[Extent, ...]
+"""Where an annotator's item lies: an entity's extent, or those of a relation's ends."""
 
 
 class Details(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -61,6 +65,8 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     relations: tuple[ChosenRelation, ...] = ()
     attribute: str | None = None
     value: str | bool | None = None
+    places: tuple[Place, ...] = ()
+    """One for each of the annotators' items behind it, to find what has become of them."""
 
 
 class Step(Struct, frozen=True):
@@ -82,7 +88,6 @@ class Log:
     def __init__(self, steps: Iterable[Step]) -> None:
         self.latest: dict[str, Entry] = {}
         self.attributes: dict[str, defaultdict[str, list[Entry]]] = {}
-        self.decided: set[str] = set()
         made = [(step.id, decision) for step in steps for decision in step.decisions]
         for order, (step, decision) in enumerate(made):
             entry = Entry(order, step, decision)
@@ -91,9 +96,17 @@ class Log:
                 by_source[decision.sources[0]].append(entry)
                 continue
             self.latest[decision.case] = entry
-            if decision.option != NEEDED:
-                self.decided.update(decision.sources)
         self.added = [entry for entry in self.latest.values() if not entry.decision.sources]
+
+    @cached_property
+    def entities(self) -> dict[str, tuple[Entry, ChosenEntity | None]]:
+        """By each of its names, what people last made of an entity."""
+        found: dict[str, tuple[Entry, ChosenEntity | None]] = {}
+        for entry in sorted(self.latest.values(), key=lambda entry: entry.order):
+            found |= dict.fromkeys(entry.decision.sources, (entry, None))
+            for chosen in entry.decision.entities:
+                found |= dict.fromkeys(chosen.names, (entry, chosen))
+        return found
 
     def on_attribute(self, name: str, sources: tuple[str, ...]) -> Entry | None:
         """A gold item may have gained sources since, as when two entities become one."""

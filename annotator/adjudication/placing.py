@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 from annotator.adjudication.cases import Case, EntityCase, RelationCase, chosen_link, entity_kinds
 from annotator.adjudication.clusters import Cluster
-from annotator.adjudication.decisions import NEEDED, ChosenEntity, Entry, Log
+from annotator.adjudication.decisions import NEEDED, ChosenEntity, Decision, End, Entry, Log
 from annotator.adjudication.draft import Draft, EntityNode, Node
 from annotator.adjudication.fates import FateOutcome
-from annotator.adjudication.identity import SourceItem
+from annotator.adjudication.identity import SourceItem, digest
 from annotator.adjudication.marks import Link, Mark
 from annotator.adjudication.relations import Verdict, judge_pair
+from annotator.adjudication.revisions import revised_cases, successor
 from annotator.adjudication.rules import DUPLICATE, REVISED, Rulebook, Ruling
 from annotator.spans import extent
 
@@ -33,8 +34,10 @@ class Placer:
         self.placements: list[Placement] = []
         self.absent: dict[Mark, tuple[str, bool]] = {}
         """For each mark that gold lacks: the rule behind that, and whether it is a question."""
+        self.marks: dict[str, Mark] = {}
 
     def place_entities(self, clusters: list[Cluster], annotators: int) -> None:
+        cases = []
         for cluster in clusters:
             kinds = entity_kinds(cluster, annotators)
             case = EntityCase(marks=cluster.marks, kinds=kinds, rulings=cluster.rulings)
@@ -46,7 +49,12 @@ class Placer:
                 case.ruled = (ChosenEntity((longest.id, *others), cluster.label, longest.spans),)
             if self.off and any(ruling.rule in self.off for ruling in cluster.rulings):
                 case.state = "open"
-            if self.log.latest and (entry := self._look_up(case)):
+            cases.append(case)
+        if self.log.latest:
+            self.marks = {mark.id: mark for case in cases for mark in case.marks}
+        revised = revised_cases(cases, self.log)
+        for case in cases:
+            if self.log.latest and (entry := self._look_up(case, revised)):
                 self._adopt(case, entry, as_ruled=entry.decision.entities == case.ruled)
             self._write_entities(case)
         for entry in self.log.added:
@@ -57,7 +65,9 @@ class Placer:
         verdicts = self._judge([link for case in cases for link in case.links])
         for case in cases:
             self._weigh(case, verdicts)
-            if self.log.latest and (entry := self._look_up(case)):
+        revised = revised_cases(cases, self.log)
+        for case in cases:
+            if self.log.latest and (entry := self._look_up(case, revised)):
                 ruled = set(map(chosen_link, case.ruled))
                 self._adopt(case, entry, as_ruled=set(entry.decision.relations) == ruled)
             if case.entry:
@@ -68,13 +78,13 @@ class Placer:
             if entry.decision.relations:
                 self._write_decided(RelationCase(links=[], state="decided", entry=entry), entry)
 
-    def _look_up(self, case: Case) -> Entry | None:
+    def _look_up(self, case: Case, revised: dict[Case, Decision]) -> Entry | None:
         """Where a decision has lapsed, no rule quietly takes its place."""
-        entry = self.log.latest.get(case.id)
-        if entry is None and case.kinds and not self.log.decided.isdisjoint(case.sources):
-            case.rulings += (REVISED,)
-            case.state = "open"
-        return entry
+        if case not in revised:
+            return self.log.latest.get(case.id)
+        case.rulings += (REVISED,)
+        case.state, case.kinds = "open", case.kinds or revised[case].kinds or ("boundary",)
+        return None
 
     def _adopt(self, case: Case, entry: Entry, *, as_ruled: bool) -> None:
         """What was only needed stays the rules' work for as long as they agree with it."""
@@ -189,16 +199,37 @@ class Placer:
                 node.rulings = rulings
             self.placements.append((((link.annotator, link.relation),), rulings, place, False))
 
+    def _find(self, end: End) -> EntityNode | None:
+        """An end that no annotator has any more is what it became, or else stays as it was."""
+        found = self.draft.find(end)
+        if found or not self.marks.keys().isdisjoint(end) or end[0] not in self.log.entities:
+            return found
+        entry, was = self.log.entities[end[0]]
+        case = "n" + digest("end", end[0])
+        if was is None or case in self.log.latest:
+            return None
+        if mark := successor(self.marks.values(), extent(self.text, was.spans), was.label):
+            if node := self.draft.named.get(mark.id):
+                self.draft.named[end[0]] = node
+            return node
+        kept = ChosenEntity(end[:1], was.label, was.spans, was.details)
+        held = Decision(case, (), NEEDED, entry.decision.title, entities=(kept,))
+        self._write_entities(
+            EntityCase(marks=[], state="decided", entry=Entry(entry.order, entry.step, held))
+        )
+        return self.draft.find(end)
+
     def _write_decided(self, case: RelationCase, entry: Entry) -> None:
         rulings = _decided(entry)
         homes = {}
         for chosen in entry.decision.relations:
-            source, target = self.draft.find(chosen.source), self.draft.find(chosen.target)
-            if source is None or target is None or source is target:
+            source, target = self._find(chosen.source), self._find(chosen.target)
+            if source is None or target is None or (source is target and source.entry):
                 continue
             if not self._allows(chosen.label, source, target):
                 reason = f"{chosen.label} cannot join {source.label} to {target.label}"
-                case.rulings = (Ruling("broken by merging", reason),)
+                broken = Ruling("broken by merging", reason)
+                case.rulings = (REVISED if source is target else broken,)
                 case.state, case.undecidable = "open", True
                 case.kinds = tuple(dict.fromkeys([*case.kinds, "invalid"]))
                 continue

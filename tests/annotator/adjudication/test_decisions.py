@@ -250,10 +250,11 @@ def test_a_person_decides_again_when_an_annotator_changes_what_was_decided():
     assert gold(choose(result, "boundary", "accept")) == [WHOLE]
 
 
-def test_a_decision_lapses_without_a_question_when_the_annotators_come_to_agree():
+def test_annotators_who_come_to_agree_raise_a_question_only_against_the_decision():
     steps = choose(merge([PAIN], [JOINT]), "boundary", "alice").steps
 
-    assert gold(merge([JOINT], [JOINT], steps=steps)) == [JOINT]
+    assert gold(merge([PAIN], [PAIN], steps=steps)) == [PAIN]
+    assert questions(merge([JOINT], [JOINT], steps=steps))[0].rules == ("pair", "revised")
 
 
 def test_a_third_annotator_reopens_a_question_only_with_something_new():
