@@ -18,9 +18,9 @@ from annotator.layer import Layer
 from annotator.spans import Span
 from webapp.agreement import slices
 from webapp.agreement.queries import PairQuery, Pairs
-from webapp.corpus.queries import CHUNK_CHARACTERS, chunks
+from webapp.corpus.queries import CHUNK_CHARACTERS
 from webapp.corpus.selection import Selection
-from webapp.layers.queries import annotators, submitted_on
+from webapp.layers.queries import annotators, in_chunks, submitted_on
 from webapp.projects.models import Project
 
 CASES_A_PAGE = 20
@@ -130,12 +130,13 @@ class _Search:
         return documents, window[-1][0] if len(window) > SEARCHED else None
 
     def in_layers(self, start: int) -> tuple[Iterable[int], int | None]:
-        chunk = next(chunks(self.project, after=start - 1), {})
+        chosen = self.selection.narrow(self.project.documents.all())
+        chunk = next(in_chunks(chosen, after=start - 1), {})
         layers = submitted_on(chunk.keys(), self.authors)
         a, b = self.authors
         documents = []
         for pk, document in chunk.items():
-            if len(layers[pk]) == 2 and self.selection.holds(document.meta):
+            if len(layers[pk]) == 2:
                 # One that is too dense to compare is in no number, and so has no cases.
                 with suppress(InputError):
                     if self._admitted((a, b), compare(document.text, layers[pk][a], layers[pk][b])):

@@ -156,9 +156,9 @@ def _measure_layers(
     totals: dict[str, dict[Authors, Totals]] = defaultdict(dict)
     refused = []
     a, b = pairs.chosen
-    for document, (first, second) in annotated(a, b):
+    for document, (first, second) in annotated(a, b, selection=selection):
         value = "" if field is None else categories(document.meta).get(field)
-        if value is not None and selection.holds(document.meta):
+        if value is not None:
             try:
                 add_measure(totals[value], measure(document, [(a.pk, first), (b.pk, second)]))
             except InputError:

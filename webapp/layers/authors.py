@@ -1,5 +1,6 @@
 """Naming the authors of layers."""
 
+from collections.abc import Container
 from itertools import count
 
 from django.db import IntegrityError, transaction
@@ -59,7 +60,12 @@ def check_kind(project: Project, name: str, kind: AuthorKind | None) -> None:
         raise InputError(f"The name {name} is taken by this project's {owner} layer.")
 
 
-def forget_if_idle(author: Author) -> None:
-    """Free the name of an author who was made for an import that brought no layer."""
-    if author.user is None and not StoredLayer.with_staged.filter(author=author).exists():
+def forget_if_idle(author: Author, *, older: Container[int]) -> None:
+    """Free the name of an author who was made for an import that brought no layer.
+
+    Those `older` than the import stay even without layers, since stored counts may name them.
+    """
+    if author.pk in older or author.user is not None:
+        return
+    if not StoredLayer.with_staged.filter(author=author).exists():
         Author.objects.filter(pk=author.pk).delete()

@@ -76,20 +76,21 @@ def import_files(lease: Lease) -> None:
     if options.suggestions:
         kind = AuthorKind.MODEL
     discard_abandoned()
+    older = set(lease.project.authors.values_list("pk", flat=True))
     author = named_author(project=lease.project, name=name, kind=kind)
     staging = Staging(lease, author, replace=options.replace, named=options.layer is not None)
     try:
-        _import(lease, options, staging)
+        _import(lease, options, staging, older)
     except BaseException:
         # What cannot be removed now stays hidden until the sweeper removes it.
         with suppress(DatabaseError, LeaseLostError):
             discard(staging.batch)
             with lease.writing():
-                forget_if_idle(author)
+                forget_if_idle(author, older=older)
         raise
 
 
-def _import(lease: Lease, options: ImportOptions, staging: Staging) -> None:
+def _import(lease: Lease, options: ImportOptions, staging: Staging, older: set[int]) -> None:
     project, author, report = lease.project, staging.author, staging.report
     root = None if options.paths else lease.job.folder
     paths = [Path(path) for path in options.paths] or [lease.job.folder]
@@ -123,6 +124,7 @@ def _import(lease: Lease, options: ImportOptions, staging: Staging) -> None:
             first=schema,
         )
         staging.publish()
+        forget_if_idle(author, older=older)
         if author.kind == AuthorKind.ANNOTATOR or staging.more_meta:
             ensure_job(project=project, kind=JobKind.AGREEMENT, urgent=not lease.job.inline)
         lease.finish(

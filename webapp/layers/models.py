@@ -77,8 +77,11 @@ class StoredLayer(models.Model):
         return stored.decode(self.body, Layer)
 
 
-AS_IMPORTED = Q(imported=True, batch__isnull=False)
-"""Layers that an import made, and that hold no work done in the app."""
+AS_IMPORTED = Q(imported=True) & (Q(batch__isnull=False) | Q(author__kind=AuthorKind.GOLD))
+"""Layers that an import made, and that hold no work done in the app.
+
+Gold that an import replaced is among them, since the rules and the steps give the old gold again.
+"""
 
 
 class Edit(models.Model):

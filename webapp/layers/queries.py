@@ -12,9 +12,10 @@ from annotator.statistics import Statistics, count_layers
 from annotator.suggestions import as_suggestions
 from webapp import stored
 from webapp.corpus.models import StoredDocument
-from webapp.corpus.queries import among, chunks
+from webapp.corpus.queries import CHUNK_DOCUMENTS, among, chunks_of
+from webapp.corpus.selection import Selection
 from webapp.layers.authors import layer_name
-from webapp.layers.models import GOLD, Author, AuthorKind, StoredLayer, WorkState
+from webapp.layers.models import GOLD, Author, AuthorKind, Change, StoredLayer, WorkState
 from webapp.projects.access import Access
 from webapp.projects.models import Project
 
@@ -98,10 +99,20 @@ def submitted_on(
     return layers
 
 
-def annotated(first: Author, *others: Author) -> Iterator[tuple[Document, list[Layer]]]:
+def in_chunks(documents: QuerySet[StoredDocument], after: int = 0) -> Iterator[dict[int, Document]]:
+    keys = documents.order_by("pk").values_list("pk", flat=True)
+    while batch := list(keys.filter(pk__gt=after)[:CHUNK_DOCUMENTS]):
+        yield from chunks_of(batch)
+        after = batch[-1]
+
+
+def annotated(
+    first: Author, *others: Author, selection: Selection | None = None
+) -> Iterator[tuple[Document, list[Layer]]]:
     """Each document that all these authors submitted, with their layers, in order."""
     authors = [author.pk for author in (first, *others)]
-    for documents in chunks(first.project):
+    chosen = (selection or Selection()).narrow(first.project.documents.all())
+    for documents in in_chunks(chosen):
         layers = submitted_on(documents.keys(), authors)
         for pk, document in documents.items():
             if len(layers[pk]) == len(set(authors)):
@@ -111,6 +122,12 @@ def annotated(first: Author, *others: Author) -> Iterator[tuple[Document, list[L
 def all_submitted(author: Author) -> Iterator[Layer]:
     for body in submitted(author).values_list("body", flat=True).iterator():
         yield stored.decode(body, Layer)
+
+
+def revision(project: Project) -> int:
+    """Grows whenever submitted work changes, which takes a notice or an import. Both are kept."""
+    notices = Change.objects.filter(project=project).count()
+    return notices + project.batches.filter(staged=False).count()
 
 
 def annotators(project: Project) -> dict[int, str]:

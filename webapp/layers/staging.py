@@ -14,7 +14,6 @@ from webapp.corpus.fields import FieldCensus
 from webapp.corpus.models import StoredDocument
 from webapp.corpus.queries import CHUNK_DOCUMENTS
 from webapp.jobs.lease import Lease
-from webapp.layers.authors import forget_if_idle
 from webapp.layers.discarding import delete_in_chunks
 from webapp.layers.models import Author, AuthorKind, Change, Edit, StoredLayer, WorkState
 
@@ -105,7 +104,6 @@ class Staging:
         self._fields.store(self.lease.project)
         self.batch.staged = False
         self.batch.save()
-        forget_if_idle(self.author)
 
     def _matches(self, row: StoredDocument, record: Record) -> bool:
         given = record.document

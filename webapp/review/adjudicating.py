@@ -1,11 +1,9 @@
 """The adjudication job: run the rules on every document that has two or more submitted layers."""
 
 from collections import Counter
-from collections.abc import Iterator
 from itertools import chain
 
 from django.db import transaction
-from django.db.models import QuerySet
 from msgspec import Struct
 
 from annotator.adjudication import Frequencies, Rulebook, Settings, tally
@@ -13,9 +11,9 @@ from annotator.collector import collector_paused
 from annotator.errors import InputError
 from annotator.layer import Document
 from webapp.corpus.models import StoredDocument
-from webapp.corpus.queries import CHUNK_DOCUMENTS, chunks_of
 from webapp.corpus.selection import Selection
 from webapp.jobs.lease import Lease
+from webapp.layers.queries import in_chunks, revision
 from webapp.projects.access import Access
 from webapp.review.casefiles import rulebook
 from webapp.review.configuring import settings_of
@@ -60,6 +58,7 @@ class AdjudicationReport(Struct):
 
 
 class _Cursor(Struct):
+    revision: int
     frequencies: Frequencies
     settings: Settings
     report: AdjudicationReport
@@ -76,7 +75,7 @@ def run_rules(lease: Lease) -> None:
     total = chosen.count()
     if options.field is not None and not total:
         raise InputError(f"No document has {options.value!r} as its {options.field}.")
-    for documents in _chunks(chosen, cursor.after):
+    for documents in in_chunks(chosen, cursor.after):
         lease.progress("Applying the rules", cursor.seen, total)
         _run_on(documents, lease, book, cursor)
     lease.finish(cursor.report)
@@ -88,7 +87,7 @@ def _run_on(documents: dict[int, Document], lease: Lease, book: Rulebook, cursor
     cursor.report.count(merge)
     with lease.writing():
         if not cursor.report.dry_run:
-            cursor.run = cursor.run or new_run(lease.project, book).pk
+            cursor.run = cursor.run or new_run(lease.project, book, cursor.revision).pk
             merge.store(cursor.run)
         cursor.after = max(documents)
         cursor.seen += len(documents)
@@ -96,30 +95,25 @@ def _run_on(documents: dict[int, Document], lease: Lease, book: Rulebook, cursor
 
 
 def merge_one(*, access: Access, document: StoredDocument) -> None:
-    """With the project's settings, and the frequencies that the other documents last had."""
+    """With the project's settings, and the last run's frequencies if no layer has changed."""
     project = access.project
-    run = project.runs.order_by("pk").last()
+    now = revision(project)
+    run = project.runs.filter(revision=now).order_by("pk").last()
     last = run and rulebook(project, run)
     frequencies = last.frequencies if last else label_frequencies(project)
     book = Rulebook(project.schema, frequencies, settings_of(project))
     merge = Merge(project, {document.pk: document.document}, book)
     if merge.imported:
         raise InputError(f"The gold of {document.name} was imported, so the rules leave it alone.")
-    if not merge.outcomes and not merge.finished:
+    if not (merge.outcomes or merge.finished or merge.orphaned):
         waiting = f"{document.name} needs two submitted layers before the rules can merge them."
         raise InputError(merge.refused.get(document.pk, waiting))
     with transaction.atomic():
-        merge.store((run if run and last == book else new_run(project, book)).pk)
+        merge.store((run if run and last == book else new_run(project, book, now)).pk)
 
 
 def _begin(lease: Lease, options: AdjudicationOptions) -> _Cursor:
     lease.progress("Counting labels", 0, 0)
     report = AdjudicationReport(options.dry_run, 0, 0, 0, 0, 0, 0, 0, [], {})
-    return _Cursor(label_frequencies(lease.project), settings_of(lease.project), report)
-
-
-def _chunks(documents: QuerySet[StoredDocument], after: int) -> Iterator[dict[int, Document]]:
-    keys = documents.order_by("pk").values_list("pk", flat=True)
-    while batch := list(keys.filter(pk__gt=after)[:CHUNK_DOCUMENTS]):
-        yield from chunks_of(batch)
-        after = batch[-1]
+    now = revision(lease.project)
+    return _Cursor(now, label_frequencies(lease.project), settings_of(lease.project), report)

@@ -2,19 +2,22 @@
 
 from itertools import chain
 
+from django.db.models import Max
+
 from annotator.adjudication import Outcome, Rulebook, adjudicate, count_frequencies
 from annotator.adjudication.frequencies import Frequencies
 from annotator.adjudication.identity import digest
 from annotator.errors import InputError
-from annotator.layer import Document
+from annotator.layer import Document, Layer
 from webapp import stored
 from webapp.layers.authors import named_author
 from webapp.layers.models import GOLD, AuthorKind, Change, StoredLayer
 from webapp.layers.queries import all_submitted, annotators, submitted_on
 from webapp.layers.writing import put_layers
 from webapp.projects.models import Project
-from webapp.review.casefiles import DERIVED, describe, logs
-from webapp.review.models import Adjudication, Run, Sources, Stage
+from webapp.review.casefiles import DERIVED, describe, logs, open_files
+from webapp.review.models import Adjudication, Run, Sources, Stage, StoredStep
+from webapp.review.queue import gold_layers
 
 
 def label_frequencies(project: Project) -> Frequencies:
@@ -22,9 +25,9 @@ def label_frequencies(project: Project) -> Frequencies:
     return count_frequencies(chain.from_iterable(map(all_submitted, authors)))
 
 
-def new_run(project: Project, book: Rulebook) -> Run:
+def new_run(project: Project, book: Rulebook, revision: int) -> Run:
     frequencies, settings = stored.encode(book.frequencies), stored.encode(book.settings)
-    return project.runs.create(frequencies=frequencies, settings=settings)
+    return project.runs.create(frequencies=frequencies, settings=settings, revision=revision)
 
 
 class Merge:
@@ -48,13 +51,17 @@ class Merge:
         self._notices = [(pk, document) for pk, document, seen in changes if not seen]
         # Rows are read before steps: a step that arrives in between changes the version.
         self._before = Adjudication.objects.in_bulk(keys)
-        steps = logs(self._before.keys())
+        steps = logs(keys)
         names = annotators(project)
-        gold = StoredLayer.objects.filter(document__in=keys, imported=True).exclude(
-            author__in=names
-        )
-        imported = {pk for pk, name in gold.values_list("document", "author__name") if name == GOLD}
+        others = StoredLayer.objects.filter(document__in=keys).exclude(author__in=names)
+        found = others.values_list("document", "author__name", "imported")
+        gold = {pk: is_imported for pk, name, is_imported in found if name == GOLD}
+        imported = {pk for pk, is_imported in gold.items() if is_imported}
+        self._lost = self._before.keys() - gold.keys()
+        """Documents whose gold an import replaced, and took along when it was removed."""
         work = submitted_on(keys, names)
+        short = [pk for pk in self._before if pk not in imported and len(work.get(pk, ())) < 2]
+        self.orphaned = _orphaned(short)
         # An import may have brought new labels since the run began.
         project.refresh_from_db(fields=["schema_json"])
         book = Rulebook(project.schema, book.frequencies, book.settings)
@@ -92,15 +99,18 @@ class Merge:
         changed = {pk: row for pk, row in self._rows.items() if self._differs(row)}
         Adjudication.objects.filter(pk__in=self._rows.keys() - changed.keys()).update(run=run)
 
+        self._remove_orphaned()
         kept = set()
-        if changed:
-            gold = named_author(project=self.project, name=GOLD)
-            kept = put_layers(author=gold, layers={pk: self.outcomes[pk].gold for pk in changed})
+        if layers := self._finished_gold() | {pk: self.outcomes[pk].gold for pk in changed}:
+            kept = put_layers(author=named_author(project=self.project, name=GOLD), layers=layers)
         rows = [row for pk, row in changed.items() if pk not in kept]
+        # Steps outlive removed gold, and versions go on from theirs.
+        steps = StoredStep.objects.filter(document__in=changed.keys() - self._before.keys())
+        versions = dict(steps.values_list("document").annotate(Max("version")))
         for row in rows:
             old = self._before.get(row.pk)
             row.run_id = run
-            row.version = row.merged_version = old.version + 1 if old else 1
+            row.version = row.merged_version = (old.version if old else versions.get(row.pk, 0)) + 1
         Adjudication.objects.bulk_create(
             rows,
             update_conflicts=True,
@@ -115,10 +125,23 @@ class Merge:
         )
 
         # Gold whose layers cannot be merged just now stays stale.
-        merged = {*self._rows, *self.finished, *self.imported}
+        merged = {*self._rows, *self.finished, *self.imported, *self.orphaned}
         behind = (self._before.keys() - merged) | self.refused.keys() | kept
         seen = [pk for pk, document in self._notices if document not in behind]
         Change.with_staged.filter(pk__in=seen).update(adjudicated=True)
+
+    def _remove_orphaned(self) -> None:
+        if self.orphaned:
+            Adjudication.objects.filter(pk__in=self.orphaned).delete()
+            Sources.objects.filter(pk__in=self.orphaned).delete()
+            gold_layers(self.project).filter(document__in=self.orphaned, imported=False).delete()
+
+    def _finished_gold(self) -> dict[int, Layer]:
+        """Lost gold of finished documents, as it was when they were finished."""
+        if not (lost := self._lost.intersection(self.finished)):
+            return {}
+        rows = Adjudication.objects.select_for_update().filter(pk__in=lost).order_by("pk")
+        return {file.row.pk: file.outcome.gold for file in open_files(self.project, rows)}
 
     def _catch_up(self, pk: int) -> None:
         """A person was at work on the document while it was being merged."""
@@ -134,7 +157,23 @@ class Merge:
     def _differs(self, row: Adjudication) -> bool:
         """A run that changes nothing leaves the version alone, and so interrupts nobody."""
         old = self._before.get(row.pk)
-        return not old or (old.sources_digest, old.gold_digest) != (
-            row.sources_digest,
-            row.gold_digest,
+        return (
+            not old
+            or row.pk in self._lost
+            or (old.sources_digest, old.gold_digest)
+            != (
+                row.sources_digest,
+                row.gold_digest,
+            )
         )
+
+
+def _orphaned(documents: list[int]) -> list[int]:
+    """Those with fewer than two of their source layers left. A reopened layer is still there."""
+    layers = StoredLayer.objects.filter(document__in=documents)
+    left = set(layers.values_list("document", "author__name"))
+    return [
+        pk
+        for pk, sources in Sources.objects.filter(pk__in=documents).values_list("pk", "layers")
+        if sum([(pk, name) in left for name in stored.decode(sources, dict[str, Layer])]) < 2
+    ]

@@ -17,6 +17,8 @@ class Run(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     frequencies = models.TextField()
+    revision = models.PositiveBigIntegerField()
+    """That of the project's layers, just before the frequencies were counted."""
     settings = models.TextField()
     created = models.DateTimeField(auto_now_add=True)
 

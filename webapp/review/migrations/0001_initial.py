@@ -53,6 +53,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("frequencies", models.TextField()),
+                ("revision", models.PositiveBigIntegerField()),
                 ("settings", models.TextField()),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
