@@ -116,3 +116,15 @@ def test_the_list_pages_filters_and_keeps_its_place(admin, new_project, open_pag
     expect(heading(page, "None of your documents is submitted")).to_be_visible()
     pick(page, "Not started")
     expect(rows).to_have_count(50)
+
+
+def test_an_imported_layer_is_removed_after_asking(admin, new_project, open_page):
+    drug = {"label": "treat_drug", "spans": [[0, 6]]}
+    project, _ = new_project([{"id": "t1", "text": "Lyrica helps", "entities": [drug]}])
+    page = open_page(f"{admin.url}/projects/{project}/import", admin)
+
+    button(page, "Remove the layer gold").click()
+    button(page.get_by_role("dialog"), "Remove").click()
+    expect(page.get_by_role("table", name="Imported layers")).to_have_count(0)
+    stats = admin.get(f"/projects/{project}/stats")
+    assert (stats["documents"], stats["entities"]) == (1, {})

@@ -1,15 +1,13 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, unwrap } from "../../api/client";
-import { refreshProject } from "../../api/queries";
 import type { Author, Project } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { Card } from "../../ui/Card";
-import { Dialog, DialogActions } from "../../ui/Dialog";
 import { count, counted } from "../../ui/format";
-import { ErrorNotice } from "../../ui/Notice";
 import { Table } from "../../ui/Table";
 import { authorsQuery } from "../queries";
+import { Removal } from "../Removal";
 
 export function ImportedLayers({ project }: { project: Project }) {
   const authors = useQuery(authorsQuery(project.id)).data?.filter(({ imported }) => imported) ?? [];
@@ -45,46 +43,22 @@ export function ImportedLayers({ project }: { project: Project }) {
         ]}
       />
       {leaving && (
-        <Removal project={project} author={leaving} onClose={() => setLeaving(undefined)} />
+        <Removal
+          project={project}
+          title={`Remove ${leaving.name} from ${counted(leaving.imported, "document")}?`}
+          remove={() =>
+            unwrap(
+              api.DELETE("/api/projects/{project}/imported-layers", {
+                params: { path: { project: project.id }, query: { layer: leaving.name } },
+              }),
+            )
+          }
+          onClose={() => setLeaving(undefined)}
+        >
+          The documents stay, and so does all work done in Twinmark. Only importing the files again
+          brings the layer back.
+        </Removal>
       )}
     </Card>
-  );
-}
-
-function Removal({
-  project,
-  author,
-  onClose,
-}: {
-  project: Project;
-  author: Author;
-  onClose: () => void;
-}) {
-  const remove = useMutation({
-    mutationFn: () =>
-      unwrap(
-        api.DELETE("/api/projects/{project}/imported-layers", {
-          params: { path: { project: project.id }, query: { layer: author.name } },
-        }),
-      ),
-    onSuccess: () => refreshProject(project.id).then(onClose),
-  });
-  return (
-    <Dialog
-      title={`Remove ${author.name} from ${counted(author.imported, "document")}?`}
-      onClose={onClose}
-    >
-      <p>
-        The documents stay, and so does all work done in Twinmark. Only importing the files again
-        brings the layer back.
-      </p>
-      <ErrorNotice error={remove.error} />
-      <DialogActions>
-        <Button onClick={onClose}>Keep</Button>
-        <Button variant="danger" busy={remove.isPending} onClick={() => remove.mutate()}>
-          Remove
-        </Button>
-      </DialogActions>
-    </Dialog>
   );
 }

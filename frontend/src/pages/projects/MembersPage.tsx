@@ -7,7 +7,6 @@ import { Button } from "../../ui/Button";
 import { Card } from "../../ui/Card";
 import { Choice } from "../../ui/Choice";
 import { Copyable } from "../../ui/Copyable";
-import { Dialog, DialogActions } from "../../ui/Dialog";
 import { Input, Select } from "../../ui/Field";
 import { Form } from "../../ui/Form";
 import { capitalised } from "../../ui/format";
@@ -18,6 +17,7 @@ import { Loaded } from "../../ui/states";
 import { Described, Table } from "../../ui/Table";
 import { DemoLimit } from "../accounts/demo";
 import { membersQuery } from "../queries";
+import { Removal } from "../Removal";
 import { ROLE_NAMES, ROLES } from "../roles";
 
 const ROLE_OPTIONS = ROLE_NAMES.map((role) => ({
@@ -190,40 +190,21 @@ function Members({ project, user, members }: { project: Project; user: User; mem
         />
       </Card>
       {leaving && (
-        <Removal project={project} member={leaving} onClose={() => setLeaving(undefined)} />
+        <Removal
+          project={project}
+          title={`Remove ${leaving.username}?`}
+          remove={() =>
+            unwrap(
+              api.DELETE("/api/projects/{project}/members/{member}", {
+                params: { path: { project: project.id, member: leaving.id } },
+              }),
+            )
+          }
+          onClose={() => setLeaving(undefined)}
+        >
+          They can no longer open this project. What they have annotated stays, and still counts.
+        </Removal>
       )}
     </>
-  );
-}
-
-function Removal({
-  project,
-  member,
-  onClose,
-}: {
-  project: Project;
-  member: Member;
-  onClose: () => void;
-}) {
-  const remove = useMutation({
-    mutationFn: () =>
-      unwrap(
-        api.DELETE("/api/projects/{project}/members/{member}", {
-          params: { path: { project: project.id, member: member.id } },
-        }),
-      ),
-    onSuccess: () => refreshProject(project.id).then(onClose),
-  });
-  return (
-    <Dialog title={`Remove ${member.username}?`} onClose={onClose}>
-      <p>They can no longer open this project. What they have annotated stays, and still counts.</p>
-      <ErrorNotice error={remove.error} />
-      <DialogActions>
-        <Button onClick={onClose}>Keep</Button>
-        <Button variant="danger" busy={remove.isPending} onClick={() => remove.mutate()}>
-          Remove
-        </Button>
-      </DialogActions>
-    </Dialog>
   );
 }
