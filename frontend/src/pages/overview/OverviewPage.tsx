@@ -1,3 +1,4 @@
+import { useRef } from "react";
 import type { Project, User } from "../../api/types";
 import { Card } from "../../ui/Card";
 import { Page } from "../../ui/Page";
@@ -10,15 +11,21 @@ import { StudyProgress } from "./StudyProgress";
 
 export function OverviewPage({ project, user }: { project: Project; user: User }) {
   const { schema } = project;
+  const labels = useRef<HTMLElement>(null);
+  function showLabels() {
+    labels.current!.scrollIntoView();
+    labels.current!.querySelector("input")?.focus();
+  }
   return (
     <Page title={project.name} intro={project.description}>
       {hasRole(project, "adjudicator") ? (
-        <StudyProgress project={project} />
+        <StudyProgress project={project} showLabels={showLabels} />
       ) : (
         <OwnProgress project={project} />
       )}
       <Guideline project={project} user={user} />
       <Card
+        ref={labels}
         title="Labels"
         intro={schema.inferred ? "They come from the files that are imported." : schema.description}
       >

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Author, Member, Project } from "../../api/types";
-import { ButtonLink } from "../../ui/Button";
+import { Button, ButtonLink } from "../../ui/Button";
 import { Card } from "../../ui/Card";
 import { Figure, Figures } from "../../ui/Figures";
 import { Loaded } from "../../ui/states";
@@ -12,8 +12,14 @@ import { Lead } from "./Lead";
 import { nextStep, type Standing } from "./steps";
 import { Tally } from "./Tally";
 
+interface Props {
+  project: Project;
+  showLabels: () => void;
+}
+
 /** What managers and adjudicators see. */
-export function StudyProgress({ project }: { project: Project }) {
+export function StudyProgress(props: Props) {
+  const { project } = props;
   const gold = useQuery(goldQuery(project.id));
   const authors = useQuery(authorsQuery(project.id));
   const members = useQuery(membersQuery(project.id));
@@ -23,9 +29,7 @@ export function StudyProgress({ project }: { project: Project }) {
         <Loaded query={authors}>
           {(authors) => (
             <Loaded query={members}>
-              {(members) => (
-                <Study project={project} gold={gold} authors={authors} members={members} />
-              )}
+              {(members) => <Study {...props} gold={gold} authors={authors} members={members} />}
             </Loaded>
           )}
         </Loaded>
@@ -39,19 +43,26 @@ function Study({
   gold,
   authors,
   members,
-}: Omit<Standing, "members"> & { project: Project; members: Member[] }) {
-  const step = nextStep({ gold, authors, members: members.length });
+  showLabels,
+}: Props & Pick<Standing, "gold" | "authors"> & { members: Member[] }) {
+  const labels = project.schema.entities?.length ?? 0;
+  const step = nextStep({ gold, authors, members: members.length, labels });
   const people = submissions(authors, members);
   return (
     <>
       <Lead
         title={step.title}
         action={
-          hasRole(project, step.role) && (
+          hasRole(project, step.role) &&
+          (step.page ? (
             <ButtonLink variant="primary" size="large" href={pathOf(project, step.page)}>
               {step.action}
             </ButtonLink>
-          )
+          ) : (
+            <Button variant="primary" size="large" onClick={showLabels}>
+              {step.action}
+            </Button>
+          ))
         }
       >
         {step.why}

@@ -19,7 +19,7 @@ const NONE = {
 };
 
 function titleFor(gold: Partial<GoldSummary>, members = 3, authors: Author[] = []) {
-  return nextStep({ gold: { ...NONE, ...gold }, members, authors }).title;
+  return nextStep({ gold: { ...NONE, ...gold }, members, authors, labels: 4 }).title;
 }
 
 test("a study is led from importing to exporting", () => {
@@ -47,4 +47,10 @@ test("two imported annotators need no invitation", () => {
     imported: 0,
   }));
   expect(titleFor({ documents: 5 }, 1, authors)).toBe("Annotate");
+});
+
+test("documents without labels need labels before people", () => {
+  const standing = { gold: { ...NONE, documents: 5 }, members: 1, authors: [], labels: 0 };
+  expect(nextStep(standing).title).toBe("Choose labels");
+  expect(nextStep({ ...standing, gold: NONE }).title).toBe("Import documents");
 });

@@ -7,18 +7,21 @@ export interface Standing {
   gold: GoldSummary;
   authors: Author[];
   members: number;
+  /** How many entity labels the schema has. */
+  labels: number;
 }
 
 export interface Step {
   title: string;
   why: string;
-  /** The page to go to, with the words on its button and the role that it needs. */
-  page: string;
+  /** The page to go to. Labels have none: they are chosen on the overview. */
+  page?: string;
+  /** The words on its button, and the role that it needs. */
   action: string;
   role: Role;
 }
 
-export function nextStep({ gold, authors, members }: Standing): Step {
+export function nextStep({ gold, authors, members, labels }: Standing): Step {
   const annotators = authors.filter(({ kind }) => kind === "annotator");
   if (gold.documents === 0) {
     return {
@@ -26,6 +29,14 @@ export function nextStep({ gold, authors, members }: Standing): Step {
       why: "The project needs texts: plain ones, or a corpus that is annotated already.",
       page: "import",
       action: "Import files",
+      role: "manager",
+    };
+  }
+  if (labels === 0) {
+    return {
+      title: "Choose labels",
+      why: "The documents brought no labels, so nothing can be marked yet.",
+      action: "Choose a schema",
       role: "manager",
     };
   }
