@@ -249,3 +249,86 @@ def test_the_editor_meets_wcag_aa(desk, admin, theme):
     page.keyboard.press("?")
     expect(page.get_by_role("dialog", name="Shortcuts")).to_be_visible()
     assert violations(page) == []
+
+
+def test_a_drag_that_starts_beside_the_selected_entity_selects_words(desk):
+    desk = desk("Take aspirin 81 mg\nwith food", schema="n2c2")
+    page = desk.page
+    editing.select_words(page, "aspirin")
+    page.keyboard.press("d")
+    (left, y), end = editing.ends_of(page, "81 mg")
+    editing.drag(page, (left - 1, y), end)
+    page.keyboard.press("s")
+    assert desk.marked() == {"Drug: aspirin", "Strength: 81 mg"}
+
+    x, y = editing.middle_of(page.locator("[data-handle=end]"))
+    editing.drag(page, (x, y), (editing.ends_of(page, "81")[1][0], y))
+    assert desk.marked() == {"Drug: aspirin", "Strength: 81"}
+
+
+def test_a_typed_name_gives_that_label_or_none(desk):
+    desk = desk(POST)
+    page = desk.page
+    mark(page, "anxiety", "medC")
+    names = {"Ativan": "treat therapy", "makes": "env dietary", "cheap": "geo-climate"}
+    for words, name in names.items():
+        editing.select_words(page, words)
+        page.keyboard.type(name, delay=30)
+    wanted = {
+        "medC: anxiety",
+        "treat_therapy: Ativan",
+        "env_dietary: makes",
+        "env_geo-climate: cheap",
+    }
+    assert desk.marked() == wanted
+
+    for name in ["medication", "disease"]:
+        editing.select_words(page, "drowsy")
+        page.keyboard.type(name, delay=30)
+        expect(page.get_by_label("Find a label")).to_have_value(name)
+        assert desk.marked() == wanted
+        editing.press(page, "Escape Escape")
+
+
+@pytest.mark.parametrize(
+    ("field", "kept"),
+    [("Add a note", {"notes": ["X:1"]}), ("Add a concept id", {"concepts": [{"id": "X:1"}]})],
+)
+def test_what_is_being_typed_is_kept_on_going_back(desk, field, kept):
+    desk = desk("The first one", POST)
+    page = desk.page
+    page.keyboard.press(">")
+    expect(page.get_by_role("region", name="Document")).to_contain_text(POST)
+    mark(page, "Ativan", "treat_drug")
+    page.get_by_label(field).fill("X:1")
+    page.go_back()
+    expect(page.get_by_role("region", name="Document")).to_contain_text("The first one")
+    editing.saved(page)
+    [entity] = desk.stored(1)["body"]["entities"]
+    assert entity.items() >= kept.items()
+
+
+def test_a_drag_between_two_entities_words_makes_a_relation_or_a_longer_entity(desk):
+    desk = desk(NOTE, schema="n2c2")
+    page = desk.page
+    mark(page, "81mg", "Strength")
+    mark(page, "Aspirin", "Drug")
+    page.keyboard.press("Escape")
+    before = desk.marked()
+    editing.drag(page, *reversed(editing.ends_of(page, "spirin 81m")))
+    assert page.get_by_role("option").first.text_content() == "Strength-Drug1"
+    page.keyboard.press("1")
+    editing.select_words(page, "spirin 81m")
+    page.keyboard.press("d")
+    assert desk.marked() - before == {"81mg Strength-Drug Aspirin", "Drug: Aspirin 81mg"}
+
+
+def test_the_guideline_is_shown_though_its_script_cannot_be_fetched(desk, admin):
+    desk = desk(POST)
+    admin.request("PATCH", f"/projects/{desk.project}", json={"guideline": "Mark **every** drug."})
+    page = desk.page
+    page.route("**/Markdown-*.js", lambda route: route.abort())
+    page.reload()
+    expect(page.locator("[data-document]")).to_be_focused()
+    page.keyboard.press("F1")
+    expect(page.get_by_role("region", name="Guideline")).to_contain_text("Mark **every** drug.")

@@ -50,10 +50,13 @@ function textDrag(stage: Stage, press: MouseEvent): Drag {
   const anchor = textAt(sheet, press);
   const word = press.detail > 1 ? snapToWords(sheet.text, anchor.glyph) : null;
   const [start, end] = word ?? [anchor.offset, anchor.offset];
+  const source = entityAt(sheet, press);
   return (event) => {
     const { offset } = textAt(sheet, event);
     const span = snapped(sheet, [Math.min(start, offset), Math.max(end, offset)], event);
-    const drop = () => span && stage.events.onSelectText?.(span, modifiersOf(event));
+    const target = entityAt(sheet, event);
+    const ends = source && target && source !== target ? { source, target } : undefined;
+    const drop = () => span && stage.events.onSelectText?.(span, modifiersOf(event), ends);
     return { feedback: { preview: span }, drop };
   };
 }
@@ -63,9 +66,9 @@ function boundaryDrag(stage: Stage, id: string, press: MouseEvent): Drag {
   const { handle, fragment } = dataAt(press.target);
   const { spans } = sheet.contents.entities.get(id)!;
   const [start, end] = spans[Number(fragment)]!;
-  // The grip hangs below the words, and must not count as the next line.
+  // The knob hangs below the words. Level with it or with them, the pointer means their line.
   const { top, height } = (press.target as Element).getBoundingClientRect();
-  const lift = press.y - top - height / 2;
+  const lift = press.y - top - height / 2 + sheet.metrics!.lineHeight / 3;
   return (event) => {
     const { offset } = textAt(sheet, { x: event.x, y: event.y - lift });
     const reach: Span =

@@ -61,8 +61,15 @@ export interface Modifiers {
 
 /** Spans come trimmed and snapped: to words, or to graphemes where `exact` is set. */
 export interface CanvasEvents {
-  /** Text was dragged over or double-clicked. The browser's own selection is then cleared. */
-  onSelectText?: (span: Span, modifiers: Modifiers) => void;
+  /**
+   * Text was dragged over or double-clicked. The browser's own selection is then cleared.
+   * `ends` is given when the drag went from one entity's words to another's.
+   */
+  onSelectText?: (
+    span: Span,
+    modifiers: Modifiers,
+    ends?: { source: string; target: string },
+  ) => void;
   /** A click on an entity's chip or words. Among nested entities, the words mean the shortest. */
   onClickEntity?: (id: string, modifiers: Modifiers) => void;
   /** A click on a relation's label or line. A stub's far end is also scrolled into view. */

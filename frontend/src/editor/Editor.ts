@@ -1,7 +1,7 @@
 import type { LayerState, Work } from "../api/types";
 import type { CanvasHandle, Place } from "../canvas/scene";
 import { IndexedText, type Span } from "../text/offsets";
-import { type Change, replay } from "./edits/changes";
+import { type Change, inverse, replay } from "./edits/changes";
 import type { History } from "./edits/history";
 import type { Item } from "./edits/merge";
 import type { Labels } from "./labels/labels";
@@ -17,6 +17,8 @@ export type Selection =
   | { kind: "none" }
   /** Words that wait for a label. */
   | { kind: "text"; spans: Span[] }
+  /** Words dragged over from one entity to another, which may mean a relation instead. */
+  | { kind: "text"; spans: Span[]; source: string; target: string }
   | { kind: "item"; id: string }
   /** An entity that waits for another fragment; `spans` holds it once it is longer than the caret. */
   | { kind: "fragment"; id: string; spans: Span[] }
@@ -40,6 +42,15 @@ interface Controls {
   /** What the last action did or could not do. The next action clears it. */
   message: string;
   dialog: "checks" | "skip" | "shortcuts" | null;
+}
+
+/** A label's name that is being typed. */
+interface Spelling {
+  letters: string;
+  at: number;
+  /** What its letters have changed so far, which is one step of the history. */
+  changes: Change[];
+  before: Pick<Controls, "selection" | "caret">;
 }
 
 export interface Snapshot extends Controls {
@@ -77,8 +88,7 @@ function idsIn(selection: Selection): string[] {
 export class Editor {
   readonly text: IndexedText;
   readonly document: number;
-  /** The letters of a label's name that are being typed. */
-  typed: { letters: string; at: number; recorded: boolean } | null = null;
+  typed: Spelling | null = null;
   canvas: CanvasHandle | null = null;
   /** The part of the text that is on screen. */
   visible: Span;
@@ -207,10 +217,19 @@ export class Editor {
     const { layer, operations } = replay(this.view.layer, changes);
     if (!operations.length) return true;
     const step = [...changes, ...rejectionsAfter(changes, layer, this.view)];
-    this.page.history?.record(step, this.typed?.recorded);
-    if (this.typed) this.typed.recorded = true;
+    this.page.history?.record(step, Boolean(this.typed?.changes.length));
+    this.typed?.changes.push(...step);
     this.save({ changes: step });
     return true;
+  }
+
+  /** Takes back all that a spelling did, leaving nothing to undo or redo. */
+  retract({ changes, before }: Spelling): void {
+    if (changes.length) {
+      this.page.history?.forget();
+      this.save({ changes: inverse(changes) });
+    }
+    this.select(before.selection, { caret: before.caret });
   }
 
   /** Saves without touching the history. */

@@ -4,11 +4,11 @@ import { useLocation } from "wouter";
 import { queryClient, workQuery } from "../api/queries";
 import type { Project, User } from "../api/types";
 import { ButtonLink } from "../ui/Button";
-import { ErrorState, Loading } from "../ui/states";
+import { ErrorState } from "../ui/states";
 import type { Surroundings } from "./Editor";
 import { History } from "./edits/history";
 import { Frame } from "./page/Frame";
-import { NextDocument } from "./page/NextDocument";
+import { NextDocument, Opening } from "./page/NextDocument";
 import { Workspace } from "./page/Workspace";
 import type { Outbox } from "./saving/outbox";
 import { outboxOf } from "./saving/outboxes";
@@ -76,7 +76,7 @@ function OpenDocument({ project, user, document, outbox }: OpenProps) {
       {error ? (
         <ErrorState error={error} onRetry={() => void refetch()} action={overview} />
       ) : (
-        <Loading />
+        <Opening />
       )}
     </Frame>
   );

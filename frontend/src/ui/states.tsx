@@ -25,9 +25,10 @@ export function Empty({ icon, title, action, children }: EmptyProps) {
   );
 }
 
-export function Loading({ label = "Loading…" }: { label?: string }) {
+/** `atOnce` is for a wait that the user may be typing through. */
+export function Loading({ label = "Loading…", atOnce }: { label?: string; atOnce?: boolean }) {
   return (
-    <div className={styles.loading} role="status" aria-busy="true">
+    <div className={styles.loading} role="status" aria-busy="true" data-at-once={atOnce}>
       <Spinner />
       {label}
     </div>

@@ -34,6 +34,8 @@ export function update<T extends Item>(
   fields: Partial<T>,
   more?: (plan: Plan) => void,
 ): void {
+  // A field saves as it leaves the page, which may be because its item was deleted elsewhere.
+  if (!editor.view.item(item.id)) return;
   const moves = ["label", "spans", "source", "target"].some((name) => name in fields);
   if (moves && editor.view.twinOf({ ...item, ...fields })) {
     return editor.select({ kind: "item", id: item.id }, { message: "That is already marked." });

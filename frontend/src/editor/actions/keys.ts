@@ -8,8 +8,8 @@ import * as caret from "./caret";
 import { redo, reopen, submit, undo } from "./document";
 import { markOccurrences, setSpans, startFragment } from "./entities";
 import { accept, acceptAll, remove, toggleFlag } from "./items";
-import { chooseActive, moveInMenu, openMenu, typeLetter } from "./labelling";
-import { finishAim, moveAim, reverse, startMovingEnd, startRelation } from "./relations";
+import { chooseActive, moveInMenu, openMenu, typeLetter, typeSeparator } from "./labelling";
+import { finishAim, link, moveAim, reverse, startMovingEnd, startRelation } from "./relations";
 
 export interface Shortcut {
   /** Of two keys, the first goes backwards and the second forwards. */
@@ -64,7 +64,9 @@ function enter(editor: Editor): void {
 function space(editor: Editor): void {
   const { selection } = editor;
   if (selection.kind === "aim") finishAim(editor, selection);
-  else onEntity(startRelation)(editor);
+  else if (selection.kind === "text" && "source" in selection) {
+    link(editor, selection.source, selection.target);
+  } else onEntity(startRelation)(editor);
 }
 
 export function escape(editor: Editor): void {
@@ -127,7 +129,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
       does: "Reverse the relation",
       run: onItem((editor, item) => !isEntity(item) && reverse(editor, item)),
     },
-    { keys: ["!"], does: "Flag for the adjudicator", run: onItem(toggleFlag) },
+    { keys: ["!"], does: "Flag for review", run: onItem(toggleFlag) },
     { keys: ["#"], does: "Write a note", run: focusOn(`#${NOTE_FIELD}`) },
     {
       keys: ["@"],
@@ -193,6 +195,7 @@ export function press(editor: Editor, stroke: Keystroke): boolean {
     typeLetter(editor, chord, stroke.timeStamp);
     return true;
   }
+  if (typeSeparator(editor, stroke.key, stroke.timeStamp)) return true;
   const shortcut = Object.values(SHORTCUTS)
     .flat()
     .find(({ keys }) => keys.includes(chord));

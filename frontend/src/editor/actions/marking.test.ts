@@ -27,6 +27,25 @@ describe("entities", () => {
     expect(marked()).toEqual([]);
   });
 
+  test("a name that no label has is taken back, and searched for", () => {
+    const { editor, keys, type, marked } = openEditor(TEXT, { entities: [aspirin] });
+    keys(".");
+    type("dose");
+    expect(marked()).toEqual(["Drug: Aspirin"]);
+    expect(editor.snapshot()).toMatchObject({
+      menu: { query: "dose" },
+      canUndo: false,
+      canRedo: false,
+    });
+  });
+
+  test("Space straight after a label's key starts a relation", () => {
+    const { keys, type, marked } = openEditor(TEXT, { entities: [pain] });
+    keys("Right");
+    type("d t");
+    expect(marked().at(-1)).toBe("Aspirin treats joint pain");
+  });
+
   test("a second key after a pause changes the label", () => {
     const { keys, marked } = openEditor(TEXT);
     keys("Right s u");

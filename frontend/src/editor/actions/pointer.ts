@@ -11,13 +11,15 @@ import { choicesBetween, finishAim, link, moveEnd } from "./relations";
 /** What the canvas's gestures do. */
 export function pointerEvents(editor: Editor): CanvasEvents {
   return {
-    onSelectText(span, { ctrl }) {
+    onSelectText(span, { ctrl }, ends) {
       const { selection, selected, view } = editor;
       const grows = selection.kind === "fragment" ? view.item(selection.id) : ctrl && selected;
       if (grows && isEntity(grows)) return setSpans(editor, grows, [...grows.spans, span]);
       const spans = ctrl && selection.kind === "text" ? merged([...selection.spans, span]) : [span];
       const menu = editor.readOnly ? null : { query: null, active: 0 };
-      editor.select({ kind: "text", spans }, { menu, caret: wordAt(editor.text, span[1] - 1) });
+      const joinable = menu && !ctrl && ends && choicesBetween(editor, ends).length > 0;
+      const caret = wordAt(editor.text, span[1] - 1);
+      editor.select({ kind: "text", spans, ...(joinable && ends) }, { menu, caret });
     },
     onClickEntity(id, { shift, ctrl }) {
       const { selection, selected } = editor;

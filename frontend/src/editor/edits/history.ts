@@ -43,6 +43,11 @@ export class History {
     this.write();
   }
 
+  forget(): void {
+    this.stacks.undo.pop();
+    this.write();
+  }
+
   /** The last step, for the caller to invert; empty if there is none. */
   undo(): Change[] {
     return this.move(this.stacks.undo, this.stacks.redo);

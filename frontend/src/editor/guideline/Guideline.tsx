@@ -1,9 +1,26 @@
+import { useEffect } from "react";
+import { deferred } from "../../ui/deferred";
 import { Kbd } from "../../ui/Kbd";
 import { LabelName } from "../../ui/LabelName";
 import type { Choice } from "../labels/choices";
 import type { Labels } from "../labels/labels";
 import styles from "./Guideline.module.css";
-import Markdown from "./Markdown";
+
+function PlainText({ source }: { source: string }) {
+  return <p className={styles.plain}>{source}</p>;
+}
+
+const Markdown = deferred("markdown", () => import("./Markdown"), PlainText);
+
+/** Well after the first paint, and long before the server is likely to be away. */
+const PRELOAD_MS = 1000;
+
+export function usePreloadedGuideline(): void {
+  useEffect(() => {
+    const timer = setTimeout(Markdown.preload, PRELOAD_MS);
+    return () => clearTimeout(timer);
+  }, []);
+}
 
 function Glossary({ title, choices }: { title: string; choices: Choice[] }) {
   return (
@@ -27,7 +44,7 @@ function Glossary({ title, choices }: { title: string; choices: Choice[] }) {
 }
 
 /** The project's guideline, and what each label means. */
-export default function Guideline({ source, labels }: { source: string; labels: Labels }) {
+export function Guideline({ source, labels }: { source: string; labels: Labels }) {
   return (
     <section className={styles.guideline} aria-label="Guideline" tabIndex={0} data-scrolls>
       {source.trim() && (

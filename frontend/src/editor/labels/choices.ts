@@ -12,6 +12,8 @@ export interface Choice {
   group?: string;
   /** A relation label that is valid only from the target to the source. */
   reversed?: boolean;
+  /** On a relation label that is offered among entity labels: the entities that it would join. */
+  joins?: { source: string; target: string };
 }
 
 const SPARE_KEYS = "1234567890abcdefghijklmnopqrstuvwxyz";
@@ -47,6 +49,12 @@ function keysOf(labels: readonly Label[]): Map<string, string> {
     }
   }
   return keys;
+}
+
+/** With keys that the others leave free, digits first, so that both can share a menu. */
+export function keyedBeside(choices: readonly Choice[], others: readonly Choice[]): Choice[] {
+  const free = [...SPARE_KEYS].filter((spare) => !others.some(({ key }) => key === spare));
+  return choices.map((choice, index) => ({ ...choice, key: free[index] }));
 }
 
 /** Runs of choices that share a group. */

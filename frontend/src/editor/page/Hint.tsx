@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { IndexedText } from "../../text/offsets";
+import { nextWord } from "../../text/words";
 import { counted } from "../../ui/format";
 import type { Snapshot } from "../Editor";
 import { isEntity } from "../work/items";
@@ -11,11 +12,16 @@ function withKeys(advice: string): ReactNode[] {
   return advice.split(/\[(.+?)\]/).map((part, i) => (i % 2 ? <Keys key={i} of={part} /> : part));
 }
 
-function adviceOn({ view, selection, state, menu, caret }: Snapshot): string {
+function adviceOn({ view, selection, state, menu, caret }: Snapshot, text: IndexedText): string {
   if (state === "submitted") return "Submitted, and read-only. Reopen it to make changes.";
+  if (!nextWord(text, 0, "grapheme"))
+    return "This document has no text, so there is nothing to mark.";
   if (menu?.query != null) return "Type part of a label’s name, then [Enter].";
   switch (selection.kind) {
     case "text":
+      if ("source" in selection) {
+        return "Press a relation’s key to join the two entities, or a label’s key to mark the words.";
+      }
       return "Press a label’s key, or [/] to find one. [Ctrl] + drag adds a fragment.";
     case "fragment":
       return "Drag over the words to add, or go there with the arrow keys and press [Enter].";
@@ -64,7 +70,11 @@ export function Hint({ snapshot, text }: { snapshot: Snapshot; text: IndexedText
   return (
     <p className={styles.hint} role="status" aria-atomic="false">
       <span className="visually-hidden">{spoken(snapshot, text)}</span>
-      {news ? <strong title={news}>{news}</strong> : <span>{withKeys(adviceOn(snapshot))}</span>}
+      {news ? (
+        <strong title={news}>{news}</strong>
+      ) : (
+        <span>{withKeys(adviceOn(snapshot, text))}</span>
+      )}
     </p>
   );
 }

@@ -5,6 +5,7 @@ import { LabelName } from "../../ui/LabelName";
 import { press } from "../actions/keys";
 import { choose, offered } from "../actions/labelling";
 import type { Editor, Menu, Snapshot } from "../Editor";
+import type { Choice } from "../labels/choices";
 import { wordsOf } from "../side/ItemName";
 import { KeyCap } from "./Keys";
 import styles from "./LabelMenu.module.css";
@@ -28,6 +29,22 @@ function place(menu: HTMLElement, anchor: DOMRect): void {
   const left = Math.min(anchor.left - box.left, area.clientWidth - menu.offsetWidth - GAP);
   menu.style.top = `${top - box.top + area.scrollTop}px`;
   menu.style.left = `${Math.max(GAP, left)}px`;
+}
+
+function headingOf(choice: Choice, previous: Choice | undefined): string | null {
+  if (choice.reversed && !previous?.reversed) return "The other way round";
+  return previous?.joins && !choice.joins ? "Or mark the words as" : null;
+}
+
+function Heading({ choice, previous }: { choice: Choice; previous: Choice | undefined }) {
+  const heading = headingOf(choice, previous);
+  return (
+    heading && (
+      <div className={styles.heading} aria-hidden="true">
+        {heading}
+      </div>
+    )
+  );
 }
 
 interface Props {
@@ -96,12 +113,8 @@ export function LabelMenu({ editor, snapshot, menu }: Props) {
       <div className={styles.scroller}>
         <div id={id} role="listbox" aria-label="Labels" hidden={!choices.length}>
           {choices.map((choice, index) => (
-            <Fragment key={choice.name}>
-              {choice.reversed && !choices[index - 1]?.reversed && !menu.query && (
-                <div className={styles.heading} aria-hidden="true">
-                  The other way round
-                </div>
-              )}
+            <Fragment key={`${Boolean(choice.joins)} ${choice.name}`}>
+              {!menu.query && <Heading choice={choice} previous={choices[index - 1]} />}
               <div
                 id={`${id}-${index}`}
                 role="option"

@@ -10,6 +10,11 @@ import type { Outbox } from "../saving/outbox";
 import { Frame } from "./Frame";
 import { useSaveStatus } from "./Saving";
 
+/** Keys are not kept for later: they would mark, or submit, a text that nobody has seen. */
+export function Opening() {
+  return <Loading atOnce label="Opening the document… Keys work once it is shown." />;
+}
+
 /** Goes to the first unfinished document, or says that there is none. */
 export function NextDocument({ project, outbox }: { project: Project; outbox: Outbox }) {
   const { waiting, obstacle } = useSaveStatus(outbox);
@@ -17,7 +22,7 @@ export function NextDocument({ project, outbox }: { project: Project; outbox: Ou
   const sent = !waiting || obstacle?.kind === "refused";
   return (
     <Frame project={project} outbox={outbox} title="Annotate">
-      {sent ? <FirstUnfinished project={project} /> : <Loading label="Saving your work…" />}
+      {sent ? <FirstUnfinished project={project} /> : <Loading atOnce label="Saving your work…" />}
     </Frame>
   );
 }
@@ -25,7 +30,7 @@ export function NextDocument({ project, outbox }: { project: Project; outbox: Ou
 function FirstUnfinished({ project }: { project: Project }) {
   const { data, error, isFetching, refetch } = useQuery(queueQuery(project.id));
   if (error) return <ErrorState error={error} onRetry={() => void refetch()} />;
-  if (!data || isFetching) return <Loading />;
+  if (!data || isFetching) return <Opening />;
   if (data.next === null) return <AllDone project={project} queue={data} />;
   return <Redirect replace to={`/projects/${project.id}/annotate/${data.next}`} />;
 }

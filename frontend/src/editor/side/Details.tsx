@@ -1,6 +1,12 @@
 /** An item's attributes, concept ids and notes. */
 
-import type { ComponentProps, KeyboardEvent } from "react";
+import {
+  type ComponentProps,
+  type KeyboardEvent,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+} from "react";
 import type { Attribute, Entity } from "../../api/types";
 import { IconButton } from "../../ui/Button";
 import { Checkbox, Input, Select, Textarea } from "../../ui/Field";
@@ -59,14 +65,25 @@ export function Attributes({ editor, item }: Props) {
 type Control = HTMLInputElement | HTMLTextAreaElement;
 
 /** For a field that is saved on Enter and on leaving it. It then shows `stored` again. */
-function savedOnLeaving(stored: string, save: (typed: string) => void) {
+function useSavedOnLeaving<Field extends Control>(stored: string, save: (typed: string) => void) {
+  const ref = useRef<Field>(null);
+  function leave(field: Control) {
+    const typed = field.value.trim();
+    field.value = stored;
+    if (typed !== stored) save(typed);
+  }
+  // A field that is taken off the page, as by the browser's Back, gets no blur.
+  const onRemoved = useEffectEvent((field: Control) => {
+    if (field === document.activeElement) leave(field);
+  });
+  useLayoutEffect(() => {
+    const field = ref.current!;
+    return () => onRemoved(field);
+  }, []);
   return {
+    ref,
     defaultValue: stored,
-    onBlur({ currentTarget: field }: { currentTarget: Control }) {
-      const typed = field.value.trim();
-      field.value = stored;
-      if (typed !== stored) save(typed);
-    },
+    onBlur: ({ currentTarget }: { currentTarget: Control }) => leave(currentTarget),
     onKeyDown(event: KeyboardEvent<Control>) {
       const plain = !event.shiftKey && !event.ctrlKey && !event.metaKey;
       if (event.key !== "Enter" || !plain || event.nativeEvent.isComposing) return;
@@ -83,7 +100,7 @@ export function Concepts({ editor, item }: Props<Entity>) {
     const others = concepts.filter((concept) => concept.id !== id);
     update(editor, item, { concepts: [...others, { id: id!, ...(name && { name }) }] });
   }
-  const field = savedOnLeaving("", add);
+  const field = useSavedOnLeaving<HTMLInputElement>("", add);
   return (
     <>
       {concepts.map((concept, index) => (
@@ -111,8 +128,13 @@ export function Concepts({ editor, item }: Props<Entity>) {
   );
 }
 
-function NoteField(props: ComponentProps<"textarea">) {
-  return <Textarea rows={1} maxLength={2000} dir="auto" className={styles.note} {...props} />;
+type NoteProps = ComponentProps<"textarea"> & { note: string; onSave: (typed: string) => void };
+
+function NoteField({ note, onSave, ...rest }: NoteProps) {
+  const field = useSavedOnLeaving<HTMLTextAreaElement>(note, onSave);
+  return (
+    <Textarea rows={1} maxLength={2000} dir="auto" className={styles.note} {...field} {...rest} />
+  );
 }
 
 /** A note is deleted by emptying it. */
@@ -126,14 +148,16 @@ export function Notes({ editor, item }: Props) {
         <NoteField
           key={`${index} ${note}`}
           aria-label={`Note ${index + 1}`}
-          {...savedOnLeaving(note, write(index))}
+          note={note}
+          onSave={write(index)}
         />
       ))}
       <NoteField
         id={NOTE_FIELD}
         aria-label="Add a note"
-        placeholder="Note for the adjudicator"
-        {...savedOnLeaving("", write(notes.length))}
+        placeholder="Add a note"
+        note=""
+        onSave={write(notes.length)}
       />
     </>
   );

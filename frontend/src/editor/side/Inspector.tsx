@@ -55,8 +55,8 @@ export const Inspector = memo(function Inspector(props: Props & { readOnly: bool
             <>
               <IconButton
                 size="small"
-                label="Flag for the adjudicator"
-                title="Flag for the adjudicator (!)"
+                label="Flag for review"
+                title="Flag for review (!)"
                 icon={<icons.FlagIcon />}
                 aria-pressed={item.flagged ?? false}
                 onClick={() => toggleFlag(editor, item)}

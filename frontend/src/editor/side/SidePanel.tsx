@@ -1,15 +1,13 @@
 import type { Project } from "../../api/types";
 import { Button } from "../../ui/Button";
-import { deferred } from "../../ui/deferred";
 import { count, counted } from "../../ui/format";
 import { SparkIcon } from "../../ui/icons";
 import { acceptAll } from "../actions/items";
 import type { Editor, Snapshot } from "../Editor";
+import { Guideline, usePreloadedGuideline } from "../guideline/Guideline";
 import { Inspector } from "./Inspector";
 import { ItemList } from "./ItemList";
 import styles from "./Side.module.css";
-
-const Guideline = deferred("guideline", () => import("../guideline/Guideline"));
 
 interface Props {
   editor: Editor;
@@ -19,6 +17,7 @@ interface Props {
 }
 
 export function SidePanel({ editor, snapshot, project, guideline }: Props) {
+  usePreloadedGuideline();
   const { view, selection, state } = snapshot;
   const readOnly = state === "submitted";
   const selected = "id" in selection && selection.id ? view.item(selection.id) : undefined;
