@@ -14,6 +14,7 @@ from annotator.adjudication.frequencies import Frequencies, count_frequencies
 from annotator.adjudication.options import accept_all, decide
 from annotator.adjudication.outcome import Outcome, adjudicate
 from annotator.adjudication.rules import RULES, SWITCHABLE, Rulebook
+from annotator.adjudication.undoing import undone
 
 __all__ = [
     "RULES",
@@ -34,4 +35,5 @@ __all__ = [
     "edit",
     "provenance",
     "tally",
+    "undone",
 ]

@@ -80,6 +80,8 @@ class Entry(Struct, frozen=True):
     order: int
     step: str
     decision: Decision
+    overturns: bool = False
+    """It takes the place of what a person had decided."""
 
 
 class Log:
@@ -90,7 +92,9 @@ class Log:
         self.attributes: dict[str, defaultdict[str, list[Entry]]] = {}
         made = [(step.id, decision) for step in steps for decision in step.decisions]
         for order, (step, decision) in enumerate(made):
-            entry = Entry(order, step, decision)
+            last = self.latest.get(decision.case)
+            overturns = last is not None and (last.overturns or last.decision.option != NEEDED)
+            entry = Entry(order, step, decision, overturns)
             if decision.attribute is not None:
                 by_source = self.attributes.setdefault(decision.attribute, defaultdict(list))
                 by_source[decision.sources[0]].append(entry)

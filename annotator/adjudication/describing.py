@@ -1,15 +1,18 @@
 """An outcome as an adjudicator reads it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+
+from msgspec import structs
 
 from annotator.adjudication import wording
 from annotator.adjudication.cases import AttributeCase, Case, EntityCase, RelationCase
-from annotator.adjudication.differences import Decided, Difference, Provenance
+from annotator.adjudication.differences import Decided, Difference, Option, Provenance
 from annotator.adjudication.draft import EntityNode, Node, RelationNode
 from annotator.adjudication.identity import SourceItem
 from annotator.adjudication.marks import Mark
 from annotator.adjudication.options import offers
 from annotator.adjudication.outcome import Outcome, explained
+from annotator.adjudication.undoing import undone
 from annotator.spans import Span, merged
 
 
@@ -32,8 +35,8 @@ def provenance(outcome: Outcome) -> dict[str, Provenance]:
 def describe(outcome: Outcome, case: Case) -> Difference:
     rules, reason = explained(case.rulings)
     decided = None
-    if case.entry and case.state == "decided":
-        decided = Decided(case.entry.step, case.entry.decision.option, case.entry.decision.title)
+    if case.state == "decided" and (entry := outcome.in_force(case)):
+        decided = Decided(entry.step, entry.decision.option, entry.decision.title)
     return Difference(
         id=case.id,
         subject="relation" if _is_relation(case) else "entity",
@@ -47,9 +50,32 @@ def describe(outcome: Outcome, case: Case) -> Difference:
         rules=rules,
         reason=reason,
         prompt=_prompt(outcome, case),
-        options=tuple([option for option, _ in offers(outcome, case)]),
+        options=tuple(_options(outcome, case)),
         decision=decided,
+        dropped_by=None if decided else _dropped_by(outcome, case),
     )
+
+
+def _options(outcome: Outcome, case: Case) -> Iterator[Option]:
+    resting = outcome.resting_on[case]
+    for option, make in offers(outcome, case):
+        decisions = list(make()) if outcome.steps or resting else []
+        drops = [each.id for each in resting if not decisions[-1].entities]
+        undoes = undone(outcome, decisions, besides=case.id) if outcome.steps else ()
+        yield structs.replace(option, undoes=undoes, drops=tuple(drops))
+
+
+def _dropped_by(outcome: Outcome, case: Case) -> str | None:
+    if not isinstance(case, RelationCase) or case.state == "open":
+        return None
+    step = None
+    for link in case.links:
+        missing = [end for end in (link.source, link.target) if end.id not in outcome.draft.named]
+        entries = [entry for end in missing if (entry := outcome.case_of[end].entry)]
+        if not entries:
+            return None
+        step = entries[0].step
+    return step
 
 
 def _is_relation(case: Case) -> bool:

@@ -13,13 +13,26 @@ State = Literal["open", "waiting", "ruled", "decided"]
 Action = Literal["accept", "take", "both", "reject", "other"]
 
 
+class Undone(Struct, frozen=True):
+    """A person's step, and what would be done to it, such as "brings back “rash” as medC"."""
+
+    step: str
+    effect: str
+
+
 class Option(Struct, frozen=True):
-    """`annotators` are those whose version a `take` puts into gold."""
+    """`annotators` are those whose version a `take` puts into gold.
+
+    `undoes` are people's decisions elsewhere in the document that it would undo, and `drops` the
+    differences on relations that it would leave without an end.
+    """
 
     id: str
     action: Action
     title: str
     annotators: tuple[str, ...] = ()
+    undoes: tuple[Undone, ...] = ()
+    drops: tuple[str, ...] = ()
 
 
 class Decided(Struct, frozen=True):
@@ -35,7 +48,8 @@ class Difference(Struct, frozen=True):
 
     `sides` has the ids of every annotator's items, and `gold` those of what gold has for them.
     `open` is a question, and `waiting` a relation whose end is one. `rules` and `reason` say what
-    the rules made of it, also where a person has since decided.
+    the rules made of it, also where a person has since decided. `dropped_by` is the step that
+    left a relation without an end. A `decision` that has no effect any more is left out.
     """
 
     id: str
@@ -52,6 +66,7 @@ class Difference(Struct, frozen=True):
     prompt: str
     options: tuple[Option, ...]
     decision: Decided | None
+    dropped_by: str | None
 
 
 class Provenance(Struct, frozen=True, gc=False):

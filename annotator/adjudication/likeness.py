@@ -10,6 +10,7 @@ from annotator.adjudication.differences import Option
 from annotator.adjudication.draft import EntityNode, RelationNode
 from annotator.adjudication.options import decide, offers
 from annotator.adjudication.outcome import Outcome
+from annotator.adjudication.undoing import undone
 from annotator.spans import Span
 
 Side = tuple[tuple[Any, ...], ...]
@@ -69,12 +70,13 @@ class Pattern:
         sides = self._sides(outcome, case)
         if sorted(sides.values()) != self._shape:
             return None
-        for option, _ in offers(outcome, case):
+        for option, make in offers(outcome, case):
             if option.action == "take" and not isinstance(case, AttributeCase):
-                if {sides[name] for name in option.annotators} == self._taken:
-                    return option
-            elif option.id == self.option.id:
-                return option
+                is_same = {sides[name] for name in option.annotators} == self._taken
+            else:
+                is_same = option.id == self.option.id
+            if is_same:
+                return None if undone(outcome, list(make())) else option
         return None
 
     def _sides(self, outcome: Outcome, case: Case) -> dict[str, Side]:

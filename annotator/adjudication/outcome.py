@@ -1,7 +1,7 @@
 """The whole of adjudication as one function, and what it gives."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from annotator.adjudication.cases import (
@@ -12,7 +12,7 @@ from annotator.adjudication.cases import (
     relation_cases,
 )
 from annotator.adjudication.clusters import cluster_marks, merging_order
-from annotator.adjudication.decisions import Log, Step
+from annotator.adjudication.decisions import Entry, Log, Step
 from annotator.adjudication.details import ATTRIBUTES, write_gold
 from annotator.adjudication.draft import Node, RelationNode
 from annotator.adjudication.entities import judge_entities
@@ -90,11 +90,70 @@ class Outcome:
             touching[relation.target].append(relation)
         return touching
 
+    @cached_property
+    def every_case(self) -> dict[str, Case]:
+        return {case.id: case for case in self.cases}
+
+    @cached_property
+    def attributes_of(self) -> defaultdict[Node, list[AttributeCase]]:
+        found: defaultdict[Node, list[AttributeCase]] = defaultdict(list)
+        for case in self.cases:
+            if isinstance(case, AttributeCase):
+                found[case.node].append(case)
+        return found
+
+    @cached_property
+    def resting_on(self) -> defaultdict[Case, list[RelationCase]]:
+        """For an entity's case, the differences whose relations all have an end there."""
+        found: defaultdict[Case, list[RelationCase]] = defaultdict(list)
+        for case in self.differing:
+            if isinstance(case, RelationCase) and case.links:
+                ends = [{self.case_of[k.source], self.case_of[k.target]} for k in case.links]
+                for end in set.intersection(*ends):
+                    found[end].append(case)
+        return found
+
+    @cached_property
+    def rejected(self) -> dict[Hashable, Case]:
+        """What people left out altogether, under the keys that the draft would give it."""
+        return {key: case for case in self.cases for key in self._rejected(case)}
+
+    def _rejected(self, case: Case) -> Iterator[Hashable]:
+        if case.entry is None or case.entry.decision.entities or case.entry.decision.relations:
+            return
+        if isinstance(case, EntityCase):
+            yield from [(mark.extent, mark.label) for mark in case.marks]
+        elif isinstance(case, RelationCase):
+            named = self.draft.named
+            for link in case.links:
+                yield named.get(link.source.id), link.label, named.get(link.target.id)
+
+    @cached_property
+    def _drawn_again(self) -> dict[Case, Entry]:
+        items = [*self.draft.entities.items(), *self.draft.relations.items()]
+        return {
+            case: node.entry
+            for key, node in items
+            if (case := self.rejected.get(key))
+            and case.entry
+            and node.entry
+            and not node.items
+            and node.entry.order > case.entry.order
+        }
+
+    def in_force(self, case: Case) -> Entry | None:
+        """Its decision, unless gold has lost all that it chose or an edit drew what it rejected."""
+        if case.entry is None:
+            return None
+        if isinstance(case, RelationCase) and case.entry.decision.relations and not case.made:
+            return case.entry if case.state == "open" else None
+        return self._drawn_again.get(case, case.entry)
+
     @property
     def standing(self) -> set[str]:
         """The steps of which something still holds."""
         removals = [e for e in self._log.added if not (e.decision.entities or e.decision.relations)]
-        return {e.step for e in [*removals, *[case.entry for case in self.cases]] if e}
+        return {e.step for e in [*removals, *map(self.in_force, self.cases)] if e}
 
     @cached_property
     def fates(self) -> list[Fate]:

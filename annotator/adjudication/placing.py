@@ -87,8 +87,9 @@ class Placer:
         return None
 
     def _adopt(self, case: Case, entry: Entry, *, as_ruled: bool) -> None:
-        """What was only needed stays the rules' work for as long as they agree with it."""
-        if entry.decision.option != NEEDED or case.state != "ruled" or not as_ruled:
+        """What was only needed stays the rules' work while they agree, unless it overturns."""
+        only_needed = entry.decision.option == NEEDED and not entry.overturns
+        if not only_needed or case.state != "ruled" or not as_ruled:
             case.entry, case.state = entry, "decided"
             case.kinds = case.kinds or entry.decision.kinds
 

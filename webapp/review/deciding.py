@@ -47,6 +47,7 @@ def decide(*, access: Access, document: StoredDocument, request: NewDecision) ->
             raise ConflictError(_CHANGED) from None
         raise
     _check_unseen(access, file, request.base_version, decisions)
+    _check_overruled(access, file, request, decisions)
     record(access, file, request.request_id, "decide", decisions, request.reason)
     store(access.project, [file])
     return file
@@ -59,6 +60,7 @@ def edit(*, access: Access, document: StoredDocument, request: GoldEdit) -> Case
         return file
     _check_current(file, request)
     if decisions := adjudication.edit(file.outcome, request.operations):
+        _check_overruled(access, file, request, decisions)
         record(access, file, request.request_id, "edit", decisions, request.reason)
         store(access.project, [file])
     return file
@@ -161,6 +163,22 @@ def _is_repeat(file: Casefile, request: NewStep) -> bool:
 def _check_current(file: Casefile, request: NewStep) -> None:
     if request.base_version != file.row.version:
         raise ConflictError(_CHANGED)
+
+
+def _check_overruled(
+    access: Access, file: Casefile, request: NewDecision | GoldEdit, mine: tuple[Decision, ...]
+) -> None:
+    if isinstance(request, NewDecision):
+        besides, way_out = request.difference, "go back to it and press O"
+    else:
+        besides, way_out = "", "leave the editor and press O, then E"
+    effects = {u.step: u.effect for u in adjudication.undone(file.outcome, mine, besides)}
+    theirs = standing_steps([file.row.pk]).filter(request_id__in=effects)
+    if step := theirs.exclude(user=access.person).exclude(request_id__in=request.overrules).first():
+        raise ConflictError(
+            f"{step.user.username} decided otherwise: this {effects[str(step.request_id)]}. "
+            f"To overrule them, {way_out}."
+        )
 
 
 def _check_unseen(access: Access, file: Casefile, seen: int, mine: tuple[Decision, ...]) -> None:

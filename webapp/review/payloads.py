@@ -157,14 +157,20 @@ class NewStep(Struct, forbid_unknown_fields=True):
 
 
 class NewDecision(NewStep):
+    """`overrules` names other people's steps on other differences that it may undo."""
+
     difference: str
     option: str
     reason: Reason = ""
+    overrules: list[UUID] = []
 
 
 class GoldEdit(NewStep):
+    """`overrules` names other people's steps that it may undo."""
+
     operations: list[Operation]
     reason: Reason = ""
+    overrules: list[UUID] = []
 
 
 class LikeQuery(Struct, forbid_unknown_fields=True):

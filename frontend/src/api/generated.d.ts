@@ -1023,7 +1023,8 @@ export interface components {
          *
          *     `sides` has the ids of every annotator's items, and `gold` those of what gold has for them.
          *     `open` is a question, and `waiting` a relation whose end is one. `rules` and `reason` say what
-         *     the rules made of it, also where a person has since decided.
+         *     the rules made of it, also where a person has since decided. `dropped_by` is the step that
+         *     left a relation without an end. A `decision` that has no effect any more is left out.
          */
         Difference: {
             id: string;
@@ -1047,6 +1048,7 @@ export interface components {
             prompt: string;
             options: components["schemas"]["Option"][];
             decision: components["schemas"]["Decided"] | null;
+            dropped_by: string | null;
         };
         /** DocumentCount */
         DocumentCount: {
@@ -1162,7 +1164,10 @@ export interface components {
             values: string[];
             more: boolean;
         };
-        /** GoldEdit */
+        /**
+         * GoldEdit
+         * @description `overrules` names other people's steps that it may undo.
+         */
         GoldEdit: {
             /** Format: uuid */
             request_id: string;
@@ -1170,6 +1175,8 @@ export interface components {
             operations: (components["schemas"]["AddEntity"] | components["schemas"]["ChangeEntity"] | components["schemas"]["RemoveEntity"] | components["schemas"]["AddRelation"] | components["schemas"]["ChangeRelation"] | components["schemas"]["RemoveRelation"] | components["schemas"]["RejectSuggestion"])[];
             /** @default  */
             reason?: string;
+            /** @default [] */
+            overrules?: string[];
         };
         /**
          * GoldPage
@@ -1406,7 +1413,10 @@ export interface components {
             previous: number | null;
             next: number | null;
         };
-        /** NewDecision */
+        /**
+         * NewDecision
+         * @description `overrules` names other people's steps on other differences that it may undo.
+         */
         NewDecision: {
             /** Format: uuid */
             request_id: string;
@@ -1415,6 +1425,8 @@ export interface components {
             option: string;
             /** @default  */
             reason?: string;
+            /** @default [] */
+            overrules?: string[];
         };
         /** NewExport */
         NewExport: {
@@ -1483,6 +1495,9 @@ export interface components {
         /**
          * Option
          * @description `annotators` are those whose version a `take` puts into gold.
+         *
+         *     `undoes` are people's decisions elsewhere in the document that it would undo, and `drops` the
+         *     differences on relations that it would leave without an end.
          */
         Option: {
             id: string;
@@ -1491,6 +1506,10 @@ export interface components {
             title: string;
             /** @default [] */
             annotators?: string[];
+            /** @default [] */
+            undoes?: components["schemas"]["Undone"][];
+            /** @default [] */
+            drops?: string[];
         };
         /**
          * Pair
@@ -1927,6 +1946,14 @@ export interface components {
             dev: components["schemas"]["Scores"];
             test: components["schemas"]["Scores"];
             notes: string[];
+        };
+        /**
+         * Undone
+         * @description A person's step, and what would be done to it, such as "brings back “rash” as medC".
+         */
+        Undone: {
+            step: string;
+            effect: string;
         };
         /**
          * Upload

@@ -18,6 +18,7 @@ export function difference(id: string, fields: Partial<Difference> = {}): Differ
     prompt: "",
     options: [],
     decision: null,
+    dropped_by: null,
     ...fields,
   };
 }

@@ -26,7 +26,7 @@ interface Controls {
   mode: "deciding" | "editing" | "shortcuts" | Like;
   /** Goes with the next decision about the difference at the cursor. */
   reason: string;
-  /** Another person's decision at the cursor may be replaced. */
+  /** The next decision, or the next spell of editing, may undo other people's decisions. */
   overruling: boolean;
   /** What the last action did or could not do. */
   message: string;

@@ -23,9 +23,12 @@ export function isQuestion({ state }: Difference): boolean {
   return state === "open" || state === "waiting";
 }
 
-/** An entity whose label a chosen relation needed has not been looked at in its own right. */
-export function isToDecide({ decision }: Difference): boolean {
-  return decision === null || decision.option === "needed";
+/**
+ * An entity whose label a chosen relation needed has not been looked at in its own right. A
+ * relation is settled once a person has left out its end.
+ */
+export function isToDecide({ decision, dropped_by }: Difference): boolean {
+  return decision === null ? dropped_by === null : decision.option === "needed";
 }
 
 /** The next undecided one. Of those that were passed over, only a question comes up again. */

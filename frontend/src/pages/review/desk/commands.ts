@@ -11,10 +11,20 @@ import { optionName, optionsByKey, stepOf, TAKE_KEYS } from "./options";
 
 export const REASON_FIELD = "decision-reason";
 
-/** The other adjudicator whose decision stands, if one does. */
-export function rivalOf(desk: Desk, review: Review, { decision }: Difference): string | undefined {
-  const by = stepOf(review, decision?.step)?.by;
-  return by === desk.page.user.username ? undefined : by;
+/** The other adjudicator whose decision stands here, or would be undone by one of the options. */
+export function rivalOf(
+  desk: Desk,
+  review: Review,
+  { decision }: Difference,
+  options: Option[] = [],
+): string | undefined {
+  return [decision, ...options.flatMap(({ undoes = [] }) => undoes)]
+    .map((made) => stepOf(review, made?.step)?.by)
+    .find((by) => by !== undefined && by !== desk.page.user.username);
+}
+
+function effectsOf({ undoes = [] }: Option): string {
+  return undoes.map(({ effect }) => ` This ${effect}.`).join("");
 }
 
 function inWords(review: Review, difference: Difference, option: Option): string {
@@ -33,16 +43,17 @@ function record(desk: Desk, review: Review, difference: Difference, option: Opti
 /** Another person's decision is passed over, so that the keys that follow stay in step. */
 export function decide(desk: Desk, review: Review, difference: Difference, option: Option): void {
   const { differences, overruling } = desk.snapshot();
-  const next = following(differences, difference);
-  const rival = rivalOf(desk, review, difference);
+  const rival = rivalOf(desk, review, difference, [option]);
   const what = inWords(review, difference, option);
   if (rival && !overruling) {
-    const message = `${rival} got there first. To overrule them, go back to it and press O.`;
+    const message = `${rival} got there first.${effectsOf(option)} To overrule them, go back to it and press O.`;
     desk.page.sender.report({ address: desk.seat, what, message });
-    return desk.moveTo(next);
+    return desk.moveTo(following(differences, difference));
   }
   record(desk, review, difference, option);
-  const message = `Chose ${what}.`;
+  // Only now, since the decision may have settled the relations that come next.
+  const next = following(desk.snapshot().differences, difference);
+  const message = `Chose ${what}.${effectsOf(option)}`;
   desk.moveTo(next, { message, last: { difference: difference.id, option: option.id } });
 }
 
@@ -176,16 +187,20 @@ export const explain: Command = (desk) => {
 export const keepReason: Command = (desk, review) => {
   const { current, reason } = desk.snapshot();
   const option = current?.options.find(({ id }) => id === current.decision?.option);
-  if (!current || !option || !reason.trim() || rivalOf(desk, review, current)) return;
+  if (!current || !option || !reason.trim() || rivalOf(desk, review, current, [option])) return;
   record(desk, review, current, option);
   desk.moveTo(cursorOn(current), { message: "Added the reason." });
 };
 
 export const overrule: Command = (desk, review) => {
   const { current } = desk.snapshot();
-  const rival = current && rivalOf(desk, review, current);
-  if (rival) desk.set({ overruling: true, message: `Your next key replaces ${rival}’s decision.` });
-  else desk.say("Nobody else has decided this.");
+  const rival = current && rivalOf(desk, review, current, current.options);
+  const message = rival
+    ? `Your next key replaces ${rival}’s decision.`
+    : "Nobody else has decided this. Press E to edit what they decided elsewhere.";
+  if (review.steps.some(({ by }) => by !== desk.page.user.username)) {
+    desk.set({ overruling: true, message });
+  } else desk.say("Nobody else has decided this.");
 };
 
 export const likeCurrent: Command = (desk) => {

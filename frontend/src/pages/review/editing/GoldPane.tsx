@@ -21,7 +21,7 @@ import { Heading } from "../panes/Panes";
 /** A note is saved when its field loses the focus, so that comes first. */
 export const stopEditing: Command = (desk) => {
   (document.activeElement as HTMLElement | null)?.blur();
-  desk.set({ mode: "deciding" });
+  desk.set({ mode: "deciding", overruling: false });
 };
 
 /** These take the place of the editor's keys for a document, which submit and skip. */

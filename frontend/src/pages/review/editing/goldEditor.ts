@@ -8,7 +8,8 @@ import { editing } from "../saving/writes";
 /** The annotators' editor, on the gold of the open document. Its edits are deeds of the desk. */
 export function goldEditor(desk: Desk, labels: Labels, toggleGuideline: () => void): Editor {
   const { seat } = desk;
-  const { document, gold, version } = desk.snapshot().review!;
+  const { document, gold, version, steps } = desk.snapshot().review!;
+  const overrules = desk.snapshot().overruling ? steps.map(({ id }) => id) : [];
   let layer: LayerState = { version, state: "draft", skip_reason: "", body: gold! };
 
   function shown(): LayerState {
@@ -23,7 +24,7 @@ export function goldEditor(desk: Desk, labels: Labels, toggleGuideline: () => vo
     subscribe: desk.subscribe,
     learn,
     layers: { learn, shown },
-    add: ({ changes }) => desk.deeds.perform(editing(seat, changes)),
+    add: ({ changes }) => desk.deeds.perform(editing(seat, changes, overrules)),
   };
   return new Editor({ document, layer, suggestions: {} }, labels, {
     project: seat.project,

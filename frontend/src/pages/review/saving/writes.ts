@@ -38,6 +38,11 @@ function withDifference(review: Review, id: string, fields: Partial<Difference>)
   return { ...review, differences };
 }
 
+function withDropped(review: Review, ids: string[], step: string | null): Review {
+  const fields = step ? { dropped_by: step, decision: null } : { dropped_by: null };
+  return ids.reduce((so, id) => withDifference(so, id, fields), review);
+}
+
 function withChanges(review: Review, changes: Change[]): Review {
   return { ...review, gold: replay(review.gold!, changes).layer };
 }
@@ -78,9 +83,10 @@ export interface Decision {
 }
 
 export function deciding(seat: Seat, { difference, option, reason, seen, what }: Decision): Deed {
-  const { id, state, decision } = difference;
-  const { title } = option;
-  const body = { base_version: seen, difference: id, option: option.id, reason };
+  const { id, state, decision, dropped_by } = difference;
+  const { title, undoes = [], drops = [] } = option;
+  const overrules = undoes.map(({ step }) => step);
+  const body = { base_version: seen, difference: id, option: option.id, reason, overrules };
   return {
     perform: (step) => ({
       address: seat,
@@ -91,42 +97,54 @@ export function deciding(seat: Seat, { difference, option, reason, seen, what }:
       },
       foresee: (review) =>
         withDifference(
-          { ...withStep(review, seat, { id: step, title, reason }), finished_by: null },
+          {
+            ...withStep(withDropped(review, drops, step), seat, { id: step, title, reason }),
+            finished_by: null,
+          },
           id,
           {
             state: "decided",
             decision: { step, option: option.id, title },
+            dropped_by: null,
           },
         ),
     }),
     revert: (step) =>
-      undoing(seat, step, what, (review) => withDifference(review, id, { state, decision })),
+      undoing(seat, step, what, (review) =>
+        withDifference(withDropped(review, drops, null), id, { state, decision, dropped_by }),
+      ),
   };
 }
 
 /** Gold may have moved on. The changes are carried over to it, unless they would overwrite. */
-async function sendChanges(seat: Seat, step: string, changes: Change[]): Promise<void> {
+async function sendChanges(
+  seat: Seat,
+  step: string,
+  changes: Change[],
+  overrules: string[],
+): Promise<void> {
   const { gold, version, steps } = await saved(seat);
   if (steps.some(({ id }) => id === step)) return;
   const { operations, lost } = replay(gold!, changes);
   if (lost.length) throw new Error("That item of gold was changed in the meantime.");
   if (!operations.length) return;
-  const body = { request_id: step, base_version: version, operations };
+  const body = { request_id: step, base_version: version, operations, overrules };
   try {
     await keep(seat.project, unwrap(api.POST(`${REVIEW}/edits`, { ...request(seat), body })));
   } catch (error) {
     if (!isConflict(error) || (await saved(seat)).version === version) throw error;
-    await sendChanges(seat, step, changes);
+    await sendChanges(seat, step, changes, overrules);
   }
 }
 
-export function editing(seat: Seat, changes: Change[]): Deed {
+/** `overrules` are the steps of others that the changes may undo. */
+export function editing(seat: Seat, changes: Change[], overrules: string[]): Deed {
   const what = describe(changes.find(({ kind }) => kind === "entity") ?? changes[0]!);
   return {
     perform: (step) => ({
       address: seat,
       what,
-      send: () => sendChanges(seat, step, changes),
+      send: () => sendChanges(seat, step, changes, overrules),
       foresee: (review) => withChanges(review, changes),
     }),
     revert: (step) => undoing(seat, step, what, (review) => withChanges(review, inverse(changes))),

@@ -26,7 +26,9 @@ export function DifferenceCard(props: Props) {
   const { review } = comparison;
   const { kinds, subject, state, decision } = difference;
   const step = stepOf(review, decision?.step);
-  const isLocked = rivalOf(desk, review, difference) !== undefined && !snapshot.overruling;
+  const dropping = stepOf(review, difference.dropped_by);
+  const rival = !snapshot.overruling && rivalOf(desk, review, difference, difference.options);
+  const isLocked = rival && rivalOf(desk, review, difference);
   return (
     <section
       className={styles.card}
@@ -48,17 +50,17 @@ export function DifferenceCard(props: Props) {
         </small>
       </header>
       {state === "open" && difference.prompt && <p>{difference.prompt}</p>}
-      <Options {...props} isLocked={isLocked} />
+      <Options {...props} overruling={snapshot.overruling} />
       <Remarks comparison={comparison} keys={comparison.keysOf(difference)} />
       <ByRules review={review} rules={difference.rules} reason={difference.reason} />
       {step && <ByPerson step={step} title={decision!.title} />}
+      {dropping && <ByPerson step={dropping} title="Left out an end of this relation" />}
       <div className={styles.line}>
-        {isLocked ? (
+        {!isLocked && <Reason desk={desk} reason={snapshot.reason} />}
+        {rival && (
           <Button size="small" onClick={() => desk.run(overrule)}>
-            Overrule {step!.by} <KeyCap of="O" />
+            Overrule {rival} <KeyCap of="O" />
           </Button>
-        ) : (
-          <Reason desk={desk} reason={snapshot.reason} />
         )}
         <Button size="small" onClick={() => desk.run(likeCurrent)}>
           Like cases {!snapshot.last && <KeyCap of="L" />}

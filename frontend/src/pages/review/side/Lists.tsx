@@ -62,8 +62,9 @@ export function RemarkList({ desk, comparison }: Props) {
 
 function stateOf(
   review: Review,
-  { state, opposite, options, decision }: Difference,
+  { state, opposite, options, decision, dropped_by }: Difference,
 ): [Tone, string] {
+  if (dropped_by) return ["info", "Went with its entity"];
   if (state === "open") return ["warning", "Question"];
   if (state === "waiting") return ["warning", "Waiting"];
   if (!decision) return opposite ? ["danger", "Opposites"] : ["neutral", "By rule"];

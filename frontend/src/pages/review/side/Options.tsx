@@ -2,9 +2,9 @@ import type { Difference, Option } from "../../../api/types";
 import { Keys } from "../../../editor/page/Keys";
 import { type Comparison, GOLD } from "../Comparison";
 import { isQuestion } from "../desk/agenda";
-import { decide } from "../desk/commands";
+import { decide, rivalOf } from "../desk/commands";
 import type { Desk } from "../desk/Desk";
-import { optionName, optionsByKey } from "../desk/options";
+import { optionName, optionsByKey, stepOf } from "../desk/options";
 import styles from "./Card.module.css";
 import { Letter } from "./Letter";
 import { Version } from "./Version";
@@ -13,8 +13,8 @@ interface Props {
   desk: Desk;
   comparison: Comparison;
   difference: Difference;
-  /** Another adjudicator's decision stands. */
-  isLocked: boolean;
+  /** Other adjudicators' decisions may be undone. */
+  overruling: boolean;
 }
 
 /** A row for each annotator and for gold, which also chooses it, and then the other options. */
@@ -35,6 +35,7 @@ export function Options(props: Props) {
           <button key={option.id} {...choosing(props, option)}>
             <span>{isAboutValues ? option.title : optionName(review, option)}</span>{" "}
             <Keys of={keyOf(props, option)} />
+            <Undoes {...props} option={option} />
           </button>
         ))}
       </div>
@@ -50,12 +51,12 @@ function keyOf({ comparison, difference }: Props, option: Option, wanted = ""): 
   return keys.includes(wanted) ? wanted : keys[0]!;
 }
 
-function choosing({ desk, comparison, difference, isLocked }: Props, option: Option | undefined) {
+function choosing({ desk, comparison, difference, overruling }: Props, option: Option | undefined) {
   return {
     type: "button" as const,
     className: styles.option,
     title: option?.title,
-    disabled: !option || isLocked,
+    disabled: !option || (!overruling && !!rivalOf(desk, comparison.review, difference, [option])),
     "aria-pressed": option !== undefined && option.id === difference.decision?.option,
     // The second click of a double click would decide the next difference unseen.
     onClick: ({ detail }: { detail: number }) =>
@@ -100,6 +101,22 @@ function LayerOption({ author, ...props }: Props & { author: string }) {
           <i>{nothing}</i>
         )}
       </span>
+      {option && <Undoes {...props} option={option} />}
     </button>
   );
+}
+
+/** What the option would undo of people's decisions on other differences. */
+function Undoes({ desk, comparison, option }: Props & { option: Option }) {
+  return option.undoes?.map(({ step, effect }) => {
+    const by = stepOf(comparison.review, step)?.by;
+    return (
+      by && (
+        <small key={step + effect} className={styles.undoes}>
+          {" "}
+          Undoes {by === desk.page.user.username ? "your" : `${by}’s`} decision: <bdi>{effect}</bdi>
+        </small>
+      )
+    );
+  });
 }
