@@ -14,7 +14,9 @@ import styles from "./Card.module.css";
 /** A title, a sentence, and what Enter does. */
 function standingOf({ differences, finished_by, version, stale }: Review, isLast: boolean) {
   const questions = differences.filter(isQuestion).length;
-  const ruled = differences.filter(({ state }) => state === "ruled").length;
+  const ruled = differences.filter(
+    ({ state, dropped_by }) => state === "ruled" && !dropped_by,
+  ).length;
   const next = isLast ? undefined : "Next document";
   if (!version) return ["Nothing to decide", "Pick an item to see what is known of it.", next];
   if (stale) return ["Gold is stale", "It can be finished once the rules have run again."];
