@@ -15,8 +15,11 @@ REPEAT = 5
 
 # `painted` gives the page's clock just after the first frame in which a condition holds.
 _CLOCKS = """
-window.painted = (holds) => new Promise(function wait(done) {
-  requestAnimationFrame(() => holds() ? setTimeout(() => done(performance.now())) : wait(done));
+window.painted = (holds) => new Promise((done, fail) => {
+  const stop = () => done(performance.now());
+  const look = () => holds() ? setTimeout(stop) : requestAnimationFrame(look);
+  requestAnimationFrame(look);
+  setTimeout(fail, 20000, `never: ${holds}`);
 });
 window.count = (selector) => document.querySelectorAll(selector).length;
 window.opened = painted(() => count("[data-entity]") && count("[data-relation]"));
@@ -68,6 +71,9 @@ def _use(page: Page, name: str) -> Iterator[Figure]:
 
 
 def _reopened(admin: Client, records: list[Record]) -> str:
+    # With an invalid relation, submitting would stop to list it.
+    for relation in (relation for record in records for relation in record["relations"]):
+        relation["label"] = "is_type_of"
     project = own_project(admin, records)
     documents = first_documents(admin, project, min(len(records), REPEAT + 2))
     for document in documents:

@@ -47,15 +47,21 @@ def work(access: Access, pk: int) -> Work:
     documents = access.project.documents
     document = documents.get(pk=pk)
     queue = queries.queue(access)
-    first_other = None if queue.next == pk else queue.next
     return Work(
         document=DocumentDetail.of(document),
         layer=LayerState.of(queries.own_layers(access).filter(document=pk).first()),
         suggestions=queries.suggestions(access, document),
         previous=documents.filter(pk__lt=pk).values_list("pk", flat=True).last(),
-        next=queries.unfinished(access).filter(pk__gt=pk).first() or first_other,
+        next=_next_unfinished(access, pk, queue.next),
         queue=queue,
     )
+
+
+def _next_unfinished(access: Access, current: int, first: int | None) -> int | None:
+    if first is None or first > current:
+        return first
+    later = queries.unfinished(access).filter(pk__gt=current).first()
+    return later or (None if first == current else first)
 
 
 def authors(access: Access) -> list[AuthorSummary]:
