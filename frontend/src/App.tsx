@@ -3,25 +3,31 @@ import { useEffect } from "react";
 import { Route, Switch } from "wouter";
 import { projectQuery, queryClient, sessionQuery, workQuery } from "./api/queries";
 import type { User } from "./api/types";
+import EditorPage from "./editor/EditorPage";
+import { outboxOf } from "./editor/saving/outboxes";
 import { ButtonLink } from "./ui/Button";
 import { deferred } from "./ui/deferred";
 import { ErrorState, Loaded, Loading } from "./ui/states";
 
-const EditorPage = deferred("editor", () => import("./editor/EditorPage"));
+// The editor is opened most often, so it comes with the first script and waits for no second one.
 const Pages = deferred("pages", () => import("./pages/Pages"));
 
 const EDITOR_PATH = /^\/projects\/(?<project>\d+)\/annotate(?:\/(?<document>\d+))?\/?$/;
 
 /** Asks at once for everything that the first page needs, so that no request waits for another. */
-export function preload(path: string): void {
-  void queryClient.prefetchQuery(sessionQuery);
+export function preload(path: string): Promise<unknown> {
+  const session = queryClient.prefetchQuery(sessionQuery);
   const ids = EDITOR_PATH.exec(path)?.groups;
-  if (!ids) return Pages.preload();
-  EditorPage.preload();
-  void queryClient.prefetchQuery(projectQuery(Number(ids.project)));
-  if (ids.document) {
-    void queryClient.prefetchQuery(workQuery(Number(ids.project), Number(ids.document)));
+  if (!ids) {
+    Pages.preload();
+    return session;
   }
+  const project = Number(ids.project);
+  return Promise.all([
+    session,
+    queryClient.prefetchQuery(projectQuery(project)),
+    ids.document && queryClient.prefetchQuery(workQuery(project, Number(ids.document))),
+  ]);
 }
 
 export function App() {
@@ -30,8 +36,7 @@ export function App() {
 
   // Edits left by a closed tab or an expired sign-in are sent from whichever page opens next.
   useEffect(() => {
-    if (userId === undefined) return;
-    void import("./editor/saving/outboxes").then(({ outboxOf }) => outboxOf(userId));
+    if (userId !== undefined) outboxOf(userId);
   }, [userId]);
 
   return (

@@ -8,17 +8,22 @@ import { App, preload } from "./App";
 import { ErrorBoundary } from "./ui/ErrorBoundary";
 import { applyStoredTheme } from "./ui/theme";
 
+const PATIENCE_MS = 150;
+
 applyStoredTheme();
-preload(location.pathname);
 // The router announces each link that is followed. Going back keeps the browser's own scrolling.
 addEventListener("pushState", () => scrollTo(0, 0));
 
-createRoot(document.getElementById("root")!).render(
-  <StrictMode>
-    <QueryClientProvider client={queryClient}>
-      <ErrorBoundary>
-        <App />
-      </ErrorBoundary>
-    </QueryClientProvider>
-  </StrictMode>,
+// Answers that come quickly are waited for, since drawing the loading states would delay the page.
+const patience = new Promise((done) => setTimeout(done, PATIENCE_MS));
+void Promise.race([preload(location.pathname), patience]).then(() =>
+  createRoot(document.getElementById("root")!).render(
+    <StrictMode>
+      <QueryClientProvider client={queryClient}>
+        <ErrorBoundary>
+          <App />
+        </ErrorBoundary>
+      </QueryClientProvider>
+    </StrictMode>,
+  ),
 );

@@ -40,8 +40,14 @@ export class Canvas implements CanvasHandle, Stage {
     this.scene = scene;
     if (scene.entities !== before.entities || scene.relations !== before.relations) {
       this.sheet.setItems(scene);
-      this.sheet.drawNear();
-      this.refreshSoon();
+      if (this.sheet.drawn.size) {
+        // What has been measured still holds, so this needs no layout of the page.
+        this.sheet.draw([...this.sheet.drawn]);
+        this.refreshSoon();
+      } else {
+        // The rest follows the first frame, when the width is first reported.
+        this.sheet.drawWithin(0);
+      }
     }
     this.decorate();
   }

@@ -100,17 +100,23 @@ export class Sheet {
     if (line < lines) this.viewport.scrollBy(block.origin().top + tops[line]! - y);
   }
 
-  /** Draws what is within a screen of the viewport, and drops the drawings of the rest. */
-  drawNear(): void {
+  /** Draws the blocks within some pixels of the viewport, and returns them. */
+  drawWithin(margin: number): Block[] {
     this.updateMetrics();
     this.drawMiddleInPlace();
     let near: Block[];
     // Drawing changes heights, which may bring more blocks near.
     do {
       const { top, bottom } = this.viewport.bounds();
-      const first = this.blockAtHeight(top - innerHeight).index;
-      near = this.blocks.slice(first, this.blockAtHeight(bottom + innerHeight).index + 1);
+      const first = this.blockAtHeight(top - margin).index;
+      near = this.blocks.slice(first, this.blockAtHeight(bottom + margin).index + 1);
     } while (this.draw(near));
+    return near;
+  }
+
+  /** Draws what is within a screen of the viewport, and drops the drawings of the rest. */
+  drawNear(): void {
+    const near = this.drawWithin(innerHeight);
     for (const block of this.drawn) {
       if (near.includes(block)) continue;
       block.undraw();

@@ -11,7 +11,6 @@ export interface Glyph extends Box {
   rightToLeft: boolean;
 }
 
-const graphemes = new Intl.Segmenter("en", { granularity: "grapheme" });
 /** Slack above a shim, so that rounding at odd zoom levels cannot push down the line before. */
 const SLACK = 4;
 
@@ -136,6 +135,7 @@ export class Words {
       let start = this.lineStart(line);
       this.lastLine = [];
       const words = this.text.slice(start, this.lineStart(line + 1));
+      const graphemes = new Intl.Segmenter("en", { granularity: "grapheme" });
       for (const { segment } of graphemes.segment(words)) {
         const end = start + Array.from(segment).length;
         if (segment.trim()) this.lastLine.push(this.glyph([start, end]));

@@ -5,6 +5,7 @@ import { deliver, obstacleOf } from "./delivery";
 import { Layers } from "./layers";
 import type { Edit, Shelf } from "./shelf";
 
+const FRAME_MS = 17;
 const FIRST_RETRY_MS = 500;
 /** Shorter than a claim, so that a tab which is waiting for the server stays the sender. */
 const LAST_RETRY_MS = 4000;
@@ -58,8 +59,8 @@ export class Outbox {
     if (!this.shelf.put(edit)) this.unshelved.add(edit.id);
     this.tellOtherTabs({ queued: edit });
     this.enqueue(edit);
-    // In a task of its own, so that preparing the request does not delay painting the edit.
-    this.flushIn(0);
+    // After the frame, so that preparing the request does not delay painting the edit.
+    this.flushIn(FRAME_MS);
   }
 
   learn(document: number, layer: LayerState): void {
