@@ -1,17 +1,15 @@
 """Schemas as TOML files: the two that ship with Twinmark, and users' own."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 
-import msgspec
-
 from annotator.errors import InputError
 from annotator.limits import MAX_LABEL_LENGTH
 from annotator.schema import ANY, EntityLabel, RelationLabel, Schema
+from annotator.toml import parse_toml
 
 BUILT_IN = ("bear", "n2c2")
 
@@ -26,14 +24,7 @@ def built_in(name: str) -> Schema:
 
 def parse_schema(content: bytes, file_name: str) -> Schema:
     """Read a TOML schema, or raise `InputError` with all that is wrong with it."""
-    try:
-        schema = msgspec.convert(tomllib.loads(content.decode("utf-8-sig")), Schema)
-    except UnicodeDecodeError:
-        raise InputError(f"{file_name}: the file is not UTF-8 text") from None
-    except RecursionError:
-        raise InputError(f"{file_name}: the values are nested too deeply") from None
-    except (ValueError, msgspec.ValidationError) as error:
-        raise InputError(f"{file_name}: {error}") from None
+    schema = parse_toml(content, file_name, Schema)
     if problems := list(schema_problems(schema)):
         raise InputError("\n".join(f"{file_name}: {problem}" for problem in problems))
     return schema

@@ -1,13 +1,12 @@
 """How a model is built and trained, as TOML files: those that ship with Twinmark, and users'."""
 
-import tomllib
 from importlib.resources import files
 from typing import Annotated, Literal
 
-import msgspec
 from msgspec import Meta, Struct
 
 from annotator.errors import InputError
+from annotator.toml import parse_toml
 
 BUILT_IN = ("quick", "accurate", "offline")
 DEFAULT = "quick"
@@ -48,9 +47,4 @@ def load_recipe(name: str) -> Recipe:
 
 
 def parse_recipe(content: bytes, file_name: str) -> Recipe:
-    try:
-        return msgspec.convert(tomllib.loads(content.decode("utf-8-sig")), Recipe)
-    except UnicodeDecodeError:
-        raise InputError(f"{file_name}: the file is not UTF-8 text") from None
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise InputError(f"{file_name}: {error}") from None
+    return parse_toml(content, file_name, Recipe)
