@@ -18,9 +18,9 @@ from annotator.layer import Layer
 from annotator.spans import Span
 from webapp.agreement import slices
 from webapp.agreement.queries import PairQuery, Pairs
-from webapp.corpus.queries import CHUNK_CHARACTERS
+from webapp.corpus.queries import CHUNK_CHARACTERS, chunks
 from webapp.corpus.selection import Selection
-from webapp.layers.queries import annotators, in_chunks, submitted_on
+from webapp.layers.queries import annotators, submitted_on
 from webapp.projects.models import Project
 
 CASES_A_PAGE = 20
@@ -131,7 +131,7 @@ class _Search:
 
     def in_layers(self, start: int) -> tuple[Iterable[int], int | None]:
         chosen = self.selection.narrow(self.project.documents.all())
-        chunk = next(in_chunks(chosen, after=start - 1), {})
+        chunk = next(chunks(chosen, after=start - 1), {})
         layers = submitted_on(chunk.keys(), self.authors)
         a, b = self.authors
         documents = []

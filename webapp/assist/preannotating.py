@@ -67,7 +67,7 @@ def preannotate(lease: Lease) -> None:
     cursor = lease.cursor(_Cursor) or _Cursor(PreannotationReport(author.name, 0, 0, missing, 0, 0))
     report, total = cursor.report, project.documents.count()
     train_ids = set(model.manifest.split.train.document_ids)
-    for documents in chunks(project, after=cursor.after, size=_CHUNK_DOCUMENTS):
+    for documents in chunks(project.documents.all(), after=cursor.after, size=_CHUNK_DOCUMENTS):
         lease.progress("Tagging documents", report.documents, total)
         predicted = tagger.predict([document.text for document in documents.values()])
         layers = {

@@ -1,11 +1,11 @@
 from collections.abc import Iterable, Iterator
 
+from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Length
 
 from annotator.layer import Document
 from webapp.corpus.models import StoredDocument
-from webapp.projects.models import Project
 
 CHUNK_DOCUMENTS = 500
 CHUNK_CHARACTERS = 250_000
@@ -18,13 +18,11 @@ def among(keys: Iterable[int]) -> RawSQL:
 
 
 def chunks(
-    project: Project, *, after: int = 0, size: int = CHUNK_DOCUMENTS
+    documents: QuerySet[StoredDocument], *, after: int = 0, size: int = CHUNK_DOCUMENTS
 ) -> Iterator[dict[int, Document]]:
-    """All of a project's documents in order, a few at a time, by primary key."""
+    """The documents in order, a few at a time, by primary key."""
     while lengths := list(
-        project.documents.filter(pk__gt=after)
-        .order_by("pk")
-        .values_list("pk", Length("text"))[:size]
+        documents.filter(pk__gt=after).order_by("pk").values_list("pk", Length("text"))[:size]
     ):
         yield from _by_length(lengths)
         after = lengths[-1][0]

@@ -12,7 +12,7 @@ from annotator.statistics import Statistics, count_layers
 from annotator.suggestions import as_suggestions
 from webapp import stored
 from webapp.corpus.models import StoredDocument
-from webapp.corpus.queries import CHUNK_DOCUMENTS, among, chunks_of
+from webapp.corpus.queries import among, chunks
 from webapp.corpus.selection import Selection
 from webapp.layers.authors import layer_name
 from webapp.layers.models import GOLD, Author, AuthorKind, Change, StoredLayer, WorkState
@@ -99,20 +99,13 @@ def submitted_on(
     return layers
 
 
-def in_chunks(documents: QuerySet[StoredDocument], after: int = 0) -> Iterator[dict[int, Document]]:
-    keys = documents.order_by("pk").values_list("pk", flat=True)
-    while batch := list(keys.filter(pk__gt=after)[:CHUNK_DOCUMENTS]):
-        yield from chunks_of(batch)
-        after = batch[-1]
-
-
 def annotated(
     first: Author, *others: Author, selection: Selection | None = None
 ) -> Iterator[tuple[Document, list[Layer]]]:
     """Each document that all these authors submitted, with their layers, in order."""
     authors = [author.pk for author in (first, *others)]
     chosen = (selection or Selection()).narrow(first.project.documents.all())
-    for documents in in_chunks(chosen):
+    for documents in chunks(chosen):
         layers = submitted_on(documents.keys(), authors)
         for pk, document in documents.items():
             if len(layers[pk]) == len(set(authors)):

@@ -11,9 +11,10 @@ from annotator.collector import collector_paused
 from annotator.errors import InputError
 from annotator.layer import Document
 from webapp.corpus.models import StoredDocument
+from webapp.corpus.queries import chunks
 from webapp.corpus.selection import Selection
 from webapp.jobs.lease import Lease
-from webapp.layers.queries import in_chunks, revision
+from webapp.layers.queries import revision
 from webapp.projects.access import Access
 from webapp.review.casefiles import rulebook
 from webapp.review.configuring import settings_of
@@ -75,7 +76,7 @@ def run_rules(lease: Lease) -> None:
     total = chosen.count()
     if options.field is not None and not total:
         raise InputError(f"No document has {options.value!r} as its {options.field}.")
-    for documents in in_chunks(chosen, cursor.after):
+    for documents in chunks(chosen, after=cursor.after):
         lease.progress("Applying the rules", cursor.seen, total)
         _run_on(documents, lease, book, cursor)
     lease.finish(cursor.report)
