@@ -20,7 +20,7 @@ from webapp.projects.access import Access, access_to, operator_access
 from webapp.projects.models import Project
 from webapp.rest.checking import from_strings
 from webapp.review import fixing, sweeping
-from webapp.review.payloads import ChosenPlace, FixList, NewFix, SweepResult
+from webapp.review.payloads.sweeps import ChosenPlace, FixList, NewFix, SweepResult
 from webapp.search.payloads import FixCase, FixQuery
 from webapp.search.places import preview_fix
 

@@ -16,10 +16,11 @@ from webapp.jobs.services import start_job
 from webapp.projects.views import ReviewerView
 from webapp.rest.openapi import parameters
 from webapp.rest.payloads import body, query
-from webapp.review import configuring, deciding, fixing, payloads, queue, sweeping
+from webapp.review import configuring, deciding, fixing, queue, sweeping
 from webapp.review.adjudicating import AdjudicationOptions, merge_one
 from webapp.review.casefiles import Casefile
-from webapp.review.payloads import Review, ReviewConflict
+from webapp.review.payloads import gold, sweeps
+from webapp.review.payloads.reviews import GoldEdit, NewDecision, NewStep, Review, ReviewConflict
 from webapp.review.reviewing import review
 
 _CHANGED = {200: Review, 409: ReviewConflict}
@@ -34,17 +35,17 @@ class AdjudicationsView(ReviewerView):
 
 
 class GoldView(ReviewerView):
-    @extend_schema(responses=payloads.GoldSummary)
+    @extend_schema(responses=gold.GoldSummary)
     def get(self, request: Request) -> Response:
         return Response(queue.gold_summary(self.access.project))
 
 
 class RulesView(ReviewerView):
-    @extend_schema(responses=payloads.RuleSettings)
+    @extend_schema(responses=gold.RuleSettings)
     def get(self, request: Request) -> Response:
         return Response(configuring.rule_settings(self.access.project))
 
-    @extend_schema(request=Settings, responses=payloads.RuleSettings)
+    @extend_schema(request=Settings, responses=gold.RuleSettings)
     def put(self, request: Request) -> Response:
         """Set which rules are off, and the minimum of votes, for later runs."""
         configuring.set_rules(project=self.access.project, settings=body(request, Settings))
@@ -52,34 +53,34 @@ class RulesView(ReviewerView):
 
 
 class GoldDocumentsView(ReviewerView):
-    @extend_schema(parameters=parameters(payloads.GoldQuery), responses=payloads.GoldPage)
+    @extend_schema(parameters=parameters(gold.GoldQuery), responses=gold.GoldPage)
     def get(self, request: Request) -> Response:
         """The queue: open questions first, then opposite relations, then other differences."""
-        return Response(queue.gold_page(self.access.project, query(request, payloads.GoldQuery)))
+        return Response(queue.gold_page(self.access.project, query(request, gold.GoldQuery)))
 
 
 class FinishAgreedView(ReviewerView):
-    @extend_schema(request=Selection, responses=payloads.DocumentCount)
+    @extend_schema(request=Selection, responses=gold.DocumentCount)
     def post(self, request: Request) -> Response:
         """Finish every document on which the annotators agree in full."""
         finished = deciding.finish_agreed(access=self.access, selection=body(request, Selection))
-        return Response(payloads.DocumentCount(finished))
+        return Response(gold.DocumentCount(finished))
 
 
 class FixesView(ReviewerView):
-    @extend_schema(responses=payloads.FixList)
+    @extend_schema(responses=sweeps.FixList)
     def get(self, request: Request) -> Response:
         """The latest fixes, newest first."""
-        return Response(payloads.FixList(fixing.recent_fixes(self.access.project)))
+        return Response(sweeps.FixList(fixing.recent_fixes(self.access.project)))
 
-    @extend_schema(request=payloads.NewFix, responses=payloads.SweepResult)
+    @extend_schema(request=sweeps.NewFix, responses=sweeps.SweepResult)
     def post(self, request: Request) -> Response:
         """Fix places from a preview."""
-        return Response(fixing.fix(access=self.access, request=body(request, payloads.NewFix)))
+        return Response(fixing.fix(access=self.access, request=body(request, sweeps.NewFix)))
 
 
 class SweepView(ReviewerView):
-    @extend_schema(responses={200: payloads.SweepUndone})
+    @extend_schema(responses={200: sweeps.SweepUndone})
     def delete(self, request: Request, sweep: int) -> Response:
         """Undo a fix, or a decision that was applied to like cases, where nothing rests on it."""
         return Response(sweeping.undo(access=self.access, sweep=sweep))
@@ -110,25 +111,25 @@ class ReviewView(DocumentView):
 
 
 class NeighboursView(DocumentView):
-    @extend_schema(parameters=parameters(payloads.GoldFilter), responses=payloads.Neighbours)
+    @extend_schema(parameters=parameters(gold.GoldFilter), responses=gold.Neighbours)
     def get(self, request: Request) -> Response:
         """Ask on arriving: decisions move a document down the queue."""
-        wanted = query(request, payloads.GoldFilter)
+        wanted = query(request, gold.GoldFilter)
         return Response(queue.neighbours(self.access.project, self.document.pk, wanted))
 
 
 class DecisionsView(DocumentView):
-    @extend_schema(request=payloads.NewDecision, responses=_CHANGED)
+    @extend_schema(request=NewDecision, responses=_CHANGED)
     def post(self, request: Request) -> Response:
         """Decide a difference. It conflicts only with what others did to it since the version."""
-        return self.changed(deciding.decide, request=body(request, payloads.NewDecision))
+        return self.changed(deciding.decide, request=body(request, NewDecision))
 
 
 class GoldEditsView(DocumentView):
-    @extend_schema(request=payloads.GoldEdit, responses=_CHANGED)
+    @extend_schema(request=GoldEdit, responses=_CHANGED)
     def post(self, request: Request) -> Response:
         """Edit gold freely."""
-        return self.changed(deciding.edit, request=body(request, payloads.GoldEdit))
+        return self.changed(deciding.edit, request=body(request, GoldEdit))
 
 
 class StepView(DocumentView):
@@ -139,10 +140,10 @@ class StepView(DocumentView):
 
 
 class FinishView(DocumentView):
-    @extend_schema(request=payloads.NewStep, responses=_CHANGED)
+    @extend_schema(request=NewStep, responses=_CHANGED)
     def post(self, request: Request) -> Response:
         """Accept every difference that is still the rules', and leave the queue."""
-        return self.changed(deciding.finish, request=body(request, payloads.NewStep))
+        return self.changed(deciding.finish, request=body(request, NewStep))
 
     @extend_schema(responses={200: Review})
     def delete(self, request: Request) -> Response:
@@ -158,14 +159,14 @@ class MergeView(DocumentView):
 
 
 class LikeView(DocumentView):
-    @extend_schema(parameters=parameters(payloads.LikeQuery), responses=payloads.LikePreview)
+    @extend_schema(parameters=parameters(sweeps.LikeQuery), responses=sweeps.LikePreview)
     def get(self, request: Request) -> Response:
         """The undecided differences of the project that are like this one."""
-        like = query(request, payloads.LikeQuery)
+        like = query(request, sweeps.LikeQuery)
         return Response(sweeping.preview(self.access.project, self.document, like))
 
-    @extend_schema(request=payloads.NewSweep, responses=payloads.SweepResult)
+    @extend_schema(request=sweeps.NewSweep, responses=sweeps.SweepResult)
     def post(self, request: Request) -> Response:
         """Apply the option to cases from the preview."""
-        new = body(request, payloads.NewSweep)
+        new = body(request, sweeps.NewSweep)
         return Response(sweeping.sweep(access=self.access, document=self.document, request=new))

@@ -5,7 +5,7 @@ from annotator.errors import InputError
 from webapp import stored
 from webapp.projects.models import Project
 from webapp.review.models import ProjectRules, Stage
-from webapp.review.payloads import RuleSettings
+from webapp.review.payloads.gold import RuleSettings
 from webapp.review.queue import adjudications
 
 MAX_VOTES = 100

@@ -21,7 +21,7 @@ from webapp.projects.access import Access
 from webapp.projects.services import hold_project
 from webapp.review.casefiles import Casefile, decisions_in, open_files, standing_steps, store
 from webapp.review.models import Adjudication, Stage, StoredStep, Sweep
-from webapp.review.payloads import GoldEdit, NewDecision, NewStep
+from webapp.review.payloads.reviews import GoldEdit, NewDecision, NewStep
 from webapp.review.queue import adjudications, is_stale, unmerged
 
 FINISH_AT_ONCE = 5000

@@ -23,7 +23,7 @@ from webapp.review import imported
 from webapp.review.casefiles import Casefile, in_turn, open_files, standing_steps, store
 from webapp.review.deciding import record
 from webapp.review.models import Adjudication, Fix, FixedDocument, Sweep
-from webapp.review.payloads import FixSummary, NewFix, SweepResult
+from webapp.review.payloads.sweeps import FixSummary, NewFix, SweepResult
 
 LISTED_FIXES = 20
 

@@ -14,15 +14,22 @@ from webapp.layers.plans import layers_needed
 from webapp.layers.standings import corpus_size, standing_of
 from webapp.projects.models import Project
 from webapp.rest.paging import PAGE_SIZE
-from webapp.review import payloads
 from webapp.review.facets import facet, kinds_in
 from webapp.review.models import Adjudication, Stage
-from webapp.review.payloads import GoldFilter, GoldPage, GoldQuery, GoldRow, GoldSummary, Neighbours
+from webapp.review.payloads.gold import (
+    GoldFilter,
+    GoldPage,
+    GoldQuery,
+    GoldRow,
+    GoldSummary,
+    Neighbours,
+    StageName,
+)
 
 MAX_READY_CHECKS = 10_000
 """How many of the newest changes are looked at for `ready`, so that it answers at any size."""
 
-_STAGES: dict[int, payloads.Stage] = {
+_STAGES: dict[int, StageName] = {
     Stage.OPEN: "open",
     Stage.OPPOSITES: "opposites",
     Stage.DIFFERENCES: "differences",

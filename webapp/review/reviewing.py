@@ -13,7 +13,7 @@ from webapp.layers.queries import visible_layers
 from webapp.projects.access import Access
 from webapp.review.casefiles import Casefile, open_files, standing_steps
 from webapp.review.models import Stage
-from webapp.review.payloads import AuthoredLayer, Remark, Review, StepDetail
+from webapp.review.payloads.reviews import AuthoredLayer, Remark, Review, StepDetail
 from webapp.review.queue import adjudications, unmerged
 
 OPERATOR = "the command line"

@@ -18,7 +18,7 @@ from webapp.review.casefiles import Casefile, in_turn, open_files, store
 from webapp.review.deciding import record, take_back
 from webapp.review.facets import facet
 from webapp.review.models import Adjudication, Fix, Stage, StoredStep
-from webapp.review.payloads import (
+from webapp.review.payloads.sweeps import (
     MAX_LIKE_CASES,
     LikeCase,
     LikePreview,
