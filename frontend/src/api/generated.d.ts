@@ -775,6 +775,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project}/gold/acceptance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Finish every document with differences, but no question, opposite relations or flag. */
+        post: operations["postAcceptance"];
+        /** @description Reopen the finished documents that have a difference which only the rules decided. */
+        delete: operations["deleteAcceptance"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project}/gold/documents": {
         parameters: {
             query?: never;
@@ -2308,6 +2326,7 @@ export interface components {
             action: components["schemas"]["Action"];
             subject: string;
             document: string;
+            account: string;
         };
         /**
          * AuthorKind
@@ -2995,7 +3014,8 @@ export interface components {
          *
          *     `ready` have all the layers that they need and no gold yet; with `more_ready` there may be more
          *     than were counted. `stale` have gold that was made before one of their layers changed. `agreed`
-         *     are unfinished, not stale and without a difference, so that one step finishes them.
+         *     are unfinished, not stale and without a difference, so that one step finishes them. So does
+         *     another for the `ruled`, which have differences, but no question, opposite relations or flag.
          */
         GoldSummary: {
             documents: number;
@@ -3007,6 +3027,7 @@ export interface components {
             finished: number;
             unfinished: number;
             agreed: number;
+            ruled: number;
             with_open_questions: number;
             open_questions: number;
             with_opposites: number;
@@ -3214,12 +3235,15 @@ export interface components {
             path: string;
             days: number;
         };
-        /** ItemHit */
+        /**
+         * ItemHit
+         * @description Each of the `layers` has this label on these words, with this flag and these notes.
+         */
         ItemHit: {
             start: number;
             end: number;
             pieces: components["schemas"]["Piece"][];
-            layer: string;
+            layers: string[];
             label: string;
             is_relation: boolean;
             notes: string[];
@@ -3928,6 +3952,16 @@ export interface components {
             drops?: string[];
         };
         /**
+         * OwnRound
+         * @description One person's progress in a training round.
+         */
+        OwnRound: {
+            name: string;
+            done: number;
+            skipped: number;
+            total: number;
+        };
+        /**
          * Pair
          * @description Every source may be joined to every target. Each is an entity label, a group or `*`.
          */
@@ -4275,6 +4309,7 @@ export interface components {
             skipped: number;
             total: number;
             training: number;
+            rounds: components["schemas"]["OwnRound"][];
             awaited_round: string | null;
             returned: components["schemas"]["Returned"][];
             planned: boolean;
@@ -4441,9 +4476,12 @@ export interface components {
         /**
          * ReleaseList
          * @description The newest first, and what stands in the way of another.
+         *
+         *     `current` has the ids of those since which the project has not changed.
          */
         ReleaseList: {
             releases: components["schemas"]["ReleaseSummary"][];
+            current: number[];
             obstacles: components["schemas"]["Obstacle"][];
         };
         /** ReleaseManifest */
@@ -5091,6 +5129,7 @@ export interface components {
             days_left: number | null;
             rounds: components["schemas"]["RoundProgress"][];
             with_gold: number;
+            imported_gold: number;
             ready: number;
             stale: number;
             open_questions: number;
@@ -6342,6 +6381,7 @@ export interface operations {
     getAuditLog: {
         parameters: {
             query?: {
+                account?: string | null;
                 action?: components["schemas"]["Action"] | null;
                 after?: number | null;
                 document?: string | null;
@@ -7370,6 +7410,73 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["GoldSummary"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    postAcceptance: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Selection"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentCount"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteAcceptance: {
+        parameters: {
+            query?: {
+                field?: string | null;
+                value?: string | null;
+            };
+            header?: never;
+            path: {
+                project: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentCount"];
                 };
             };
             /** @description Refused, with the cause. */
