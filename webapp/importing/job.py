@@ -13,6 +13,7 @@ from annotator.formats import Files, Report
 from annotator.formats.release import Release
 from annotator.schema import INFERRED, Schema
 from webapp import stored
+from webapp.database.flushing import flushed_behind
 from webapp.importing import revising
 from webapp.importing.attribution import SeveralAuthorsError
 from webapp.importing.clearing import discard, settle_abandoned, upload_folder
@@ -93,7 +94,8 @@ def _import(lease: Lease, options: ImportOptions, folder: Path | None) -> None:
                 lease.finish(read(depth, lambda _: None)[0])
                 return
             with _staged(lease) as staging:
-                result, report = read(depth, staging.write)
+                with flushed_behind(staging.write) as write:
+                    result, report = read(depth, write)
                 if not (options.skip_errors and result.documents):
                     report.raise_errors()
                 _publish(lease, staging, schema, result, files.release)
