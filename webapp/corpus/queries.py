@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import BigIntegerField, ExpressionWrapper, F, QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Length
 
@@ -31,6 +31,16 @@ def among(keys: Iterable[int]) -> RawSQL:
     """For `__in`. Django would prepare a list key by key, for every chunk of a job."""
     # No key is negative. With NULL for the empty list, `exclude` would leave no row at all.
     return RawSQL(",".join([f"{key:d}" for key in keys]) or "-1", ())
+
+
+def by_authors(layers: _Rows, authors: Iterable[int]) -> _Rows:
+    """For the layers of a few documents.
+
+    The sum keeps the database off its index of authors. With stale statistics it would take that
+    one, and read all of an author's layers for each chunk.
+    """
+    author = ExpressionWrapper(F("author") + 0, BigIntegerField())
+    return layers.alias(by=author).filter(by__in=among(authors))
 
 
 def chunks(

@@ -10,7 +10,7 @@ from annotator.layer import Document, Layer
 from annotator.statistics import Statistics, count_layers
 from webapp import stored
 from webapp.corpus.models import StoredDocument
-from webapp.corpus.queries import CHUNK_DOCUMENTS, among, chunks, in_corpus
+from webapp.corpus.queries import CHUNK_DOCUMENTS, among, by_authors, chunks, in_corpus
 from webapp.corpus.selection import ROUND, Selection
 from webapp.layers.authors import layer_name
 from webapp.layers.models import (
@@ -101,16 +101,15 @@ def submitted_on(
     documents: Collection[int], authors: Collection[int]
 ) -> dict[int, dict[int, Layer]]:
     """Submitted layers by document, then by author. Those that were not done blind are left out."""
-    rows = StoredLayer.objects.filter(document__in=among(documents))
+    rows = by_authors(StoredLayer.objects.filter(document__in=among(documents)), authors)
     opened = RoundDocument.objects.filter(pk__in=among(documents), round__opened__isnull=False)
     if discussed := list(opened.values_list("pk", flat=True)):
         late = rows.filter(document__in=discussed, author__kind=AuthorKind.ANNOTATOR, blind=None)
         rows = rows.exclude(pk__in=among(late.values_list("pk", flat=True)))
     layers: dict[int, dict[int, Layer]] = defaultdict(dict)
-    # Filtered here, so that the database uses its index of documents whatever its statistics.
-    for document, author, state, body in rows.values_list("document", "author", "state", "body"):
-        if author in authors and state == WorkState.SUBMITTED:
-            layers[document][author] = stored.decode(body, Layer)
+    done = rows.filter(state=WorkState.SUBMITTED)
+    for document, author, body in done.values_list("document", "author", "body"):
+        layers[document][author] = stored.decode(body, Layer)
     return layers
 
 

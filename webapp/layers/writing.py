@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from annotator.layer import Layer
 from webapp import bulk, stored
 from webapp.corpus.models import StoredDocument
-from webapp.corpus.queries import among
+from webapp.corpus.queries import among, by_authors
 from webapp.layers.discarding import make_way
 from webapp.layers.models import Author, StoredLayer, WorkState
 from webapp.layers.standings import adjust
@@ -14,8 +14,7 @@ from webapp.layers.standings import adjust
 def layers_on(documents: Collection[int], authors: Collection[int]) -> list[int]:
     """The keys of these authors' layers there, hidden ones included."""
     rows = StoredLayer.with_staged.filter(document__in=among(documents))
-    # Filtered here, so that the database uses its index of documents whatever its statistics.
-    return [pk for pk, author in rows.values_list("pk", "author") if author in authors]
+    return list(by_authors(rows, authors).values_list("pk", flat=True))
 
 
 def put_layers(*, author: Author, layers: Mapping[int, Layer]) -> set[int]:
