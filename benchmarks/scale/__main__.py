@@ -16,7 +16,8 @@ from benchmarks.scale.watching import watched
 from tests.servers import Postgres, Redis
 from tests.site import Site
 
-SIZES = (10_000, 100_000, 1_000_000)
+SIZES = (10_000, 100_000, 100_000, 100_000, 1_000_000)
+"""Jobs at 100,000 take seconds, which is too short for one run to be a yardstick."""
 
 
 @click.command()
@@ -26,6 +27,7 @@ SIZES = (10_000, 100_000, 1_000_000)
 def main(sizes: tuple[int, ...], postgres: bool, pages: bool) -> None:
     """Take a new site of each size through the jobs, and print a Markdown table.
 
+    Larger sizes are held against the median of a size that is named several times.
     A million tweets need 8 GB in the temporary folder. It exits 1 if a target is missed.
     """
     table = Table()

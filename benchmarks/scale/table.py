@@ -19,7 +19,7 @@ class Table:
     def __init__(self) -> None:
         self.size = 0
         self.missed: list[str] = []
-        self._earlier: dict[tuple[str, int], float] = {}
+        self._earlier: dict[tuple[str, int], list[float]] = {}
         click.echo("| Tweets | Measure | Result | Target |\n|---|---|---|---|")
 
     def row(self, name: str, result: str, target: str = "", *, is_met: bool = True) -> None:
@@ -67,9 +67,10 @@ class Table:
             self.row(name, result)
 
     def _compared(self, name: str, value: float, result: str, against: int, most: float) -> None:
-        self._earlier[name, self.size] = value
-        if self.size > against and (base := self._earlier.get((name, against))):
-            target = f"{value / base:.2f} times that at {against:,}, of {most} at most"
-            self.row(name, result, target, is_met=value / base <= most)
+        self._earlier.setdefault((name, self.size), []).append(value)
+        if self.size > against and (earlier := self._earlier.get((name, against))):
+            ratio = value / statistics.median(earlier)
+            target = f"{ratio:.2f} times that at {against:,}, of {most} at most"
+            self.row(name, result, target, is_met=ratio <= most)
         else:
             self.row(name, result)
