@@ -2,6 +2,7 @@ from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from webapp import pages
+from webapp.audit.api import AccountLogView
 from webapp.doctor.api import StatusView
 from webapp.projects import api as projects
 from webapp.rest import errors
@@ -35,6 +36,7 @@ urlpatterns = [
     path("api/invitations/<str:token>", projects.InvitationView.as_view()),
     path("api/", include("webapp.accounts.urls")),
     path("api/", include("webapp.oidc.urls")),
+    path("api/audit-log", AccountLogView.as_view()),
     path("api/status", StatusView.as_view()),
     path("api/openapi.json", SpectacularJSONAPIView.as_view()),
     re_path(r"^(?!api/|static/)", pages.app),

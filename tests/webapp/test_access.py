@@ -76,6 +76,7 @@ OF_ONES_ACCOUNT = {
     "delete /api/account/identity",
 }
 FOR_ADMINISTRATORS = {
+    "get /api/audit-log",
     "get /api/people",
     "patch /api/people/{person}",
     "post /api/people/{person}/reset",

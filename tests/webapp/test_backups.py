@@ -87,6 +87,8 @@ def test_a_restore_lets_in_nobody_who_was_shut_out_since(project, manager, adjud
     restore(backup, replace=True, carry=carry_log)
 
     assert list(manager.user.tokens.all()) == tokens[:1]
+    assert AuditEntry.objects.filter(account="alice", subject="deactivated").count() == 1
+    assert AuditEntry.objects.filter(subject="token made: kept").count() == 1
     assert not unused(project).exists()
     assert not Identity.objects.exists()
     assert ben.get("/api/session")["user"] is None

@@ -16,6 +16,7 @@ from tests.site import PASSWORD
 from tests.webapp.environments import configure
 from webapp.accounts.models import Identity, User
 from webapp.accounts.services import change_person, start_reset
+from webapp.audit.models import AuditEntry
 from webapp.logs import Formatter
 from webapp.projects.invitations import invite, revoke
 from webapp.projects.models import Role
@@ -101,6 +102,10 @@ def test_a_person_links_and_unlinks_their_own_identity(provider, alice):
 
     alice.ok("delete", "/api/account/identity")
     assert "linked to no account" in Visit(provider, {"sub": "a-1"}).finish()
+    assert list(AuditEntry.objects.order_by("pk").values_list("account", "subject")) == [
+        ("alice", "single sign-on linked"),
+        ("alice", "single sign-on unlinked"),
+    ]
 
 
 def test_an_identity_belongs_to_one_account(provider, zoe, alice):

@@ -16,6 +16,7 @@ from tests.webapp.test_tokens import script
 from webapp.accounts.models import ResetLink
 from webapp.accounts.services import change_password
 from webapp.cli import accounts as commands
+from webapp.cli.privacy import audit
 
 NEW = "another long password"
 
@@ -145,6 +146,39 @@ def test_only_an_administrator_manages_people_and_never_themselves(root, manager
     assert listed == [("alice", False, 1), ("mia", True, 1), ("root", True, 0)]
 
 
+def account_log(reader, **wanted):
+    entries = reader.get("/api/audit-log", **wanted)["entries"]
+    return [(entry["person"], entry["account"], entry["subject"]) for entry in reversed(entries)]
+
+
+def test_every_change_to_an_account_is_logged_and_nothing_else(root, manager):
+    link = manager.ok("post", "invitations", {"role": "annotator"})["path"]
+    zoe, given = APIClient(), {"username": "zoe", "password": PASSWORD}
+    zoe.post(link.replace("/join/", "/api/invitations/"), given, format="json")
+    for current in "guess", PASSWORD:
+        zoe.put("/api/account/password", {"current": current, "password": NEW}, format="json")
+    made, _ = (zoe.post("/api/account/tokens", {"name": "ci"}, format="json") for _ in range(2))
+    zoe.delete(f"/api/account/tokens/{made.json()['token']['id']}")
+    path = f"/api/people/{zoe.get('/api/account').json()['id']}"
+    choose(root.ok("post", f"{path}/reset")["path"].replace("/reset/", "/api/resets/"), PASSWORD)
+    for change in {"is_admin": True, "is_active": True}, {"is_admin": False, "is_active": False}:
+        root.ok("patch", path, change)
+
+    assert account_log(root) == [
+        ("zoe", "zoe", "account made, invited by mia"),
+        ("zoe", "zoe", "password changed"),
+        ("zoe", "zoe", "token made: ci"),
+        ("zoe", "zoe", "token revoked: ci"),
+        ("root", "zoe", "password reset"),
+        ("zoe", "zoe", "password chosen through a reset link"),
+        ("root", "zoe", "made an administrator"),
+        ("root", "zoe", "deactivated"),
+        ("root", "zoe", "no longer an administrator"),
+    ]
+    assert account_log(root, account="mia") == []
+    assert manager.get("audit-log", account="zoe")["entries"] == []
+
+
 def test_commands_do_the_same(alice, monkeypatch):
     monkeypatch.setattr("webapp.startup.migrate", lambda: None)
 
@@ -165,3 +199,4 @@ def test_commands_do_the_same(alice, monkeypatch):
     assert choose(link, PASSWORD).status_code == 200
     assert "deactivated" in run(commands.people, "alice", "--deactivate")
     assert sign_in("alice", PASSWORD).status_code == 400
+    assert "(command line) changed: deactivated  alice" in run(audit).splitlines()[0]

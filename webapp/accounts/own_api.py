@@ -53,8 +53,8 @@ class TokensView(OwnView):
     @extend_schema(request=NewToken, responses={201: MadeToken})
     def post(self, request: Request) -> Response:
         """Make a token, to be sent as `Authorization: Bearer SECRET`."""
-        new = body(request, NewToken)
-        token, secret = tokens.create_token(user=signed_in(request), name=new.name, days=new.days)
+        user, new = signed_in(request), body(request, NewToken)
+        token, secret = tokens.create_token(user=user, name=new.name, days=new.days, by=user)
         return Response(MadeToken(TokenSummary.of(token), secret), status=201)
 
 
@@ -62,5 +62,6 @@ class TokenView(OwnView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, key: int) -> Response:
         """Revoke one of the caller's tokens."""
-        tokens.revoke_token(token=signed_in(request).tokens.get(pk=key))
+        user = signed_in(request)
+        tokens.revoke_token(token=user.tokens.get(pk=key), by=user)
         return Response(status=204)

@@ -14,10 +14,18 @@ from django.utils import timezone
 from annotator.errors import InputError
 from webapp.accounts.digests import digest, new_secret
 from webapp.accounts.models import Identity, ResetLink, User
+from webapp.accounts.recording import record_change
 
 RESET_HOURS = 24
 
 LINK_GONE = "This link has been used or has expired. Ask for a new one."
+
+_CHANGES = {
+    ("is_active", True): "reactivated",
+    ("is_active", False): "deactivated",
+    ("is_superuser", True): "made an administrator",
+    ("is_superuser", False): "no longer an administrator",
+}
 
 
 def new_user(*, username: str, password: str | None) -> User:
@@ -40,11 +48,13 @@ def change_password(*, user: User, password: str) -> None:
     """For someone who knows the old one. Django ends the sessions that began with that."""
     unchanged = User.objects.filter(pk=user.pk, password=user.password)
     _set_password(user, password)
-    if not unchanged.update(password=user.password):
-        raise InputError("The password was changed or reset meanwhile. Sign in again.")
+    with transaction.atomic():
+        if not unchanged.update(password=user.password):
+            raise InputError("The password was changed or reset meanwhile. Sign in again.")
+        record_change(user, "password changed", by=user)
 
 
-def replace_password(*, user: User, password: str | None) -> None:
+def replace_password(*, user: User, password: str | None, by: User | None = None) -> None:
     """For an account that may be in the wrong hands: every other way into it is closed."""
     _set_password(user, password)
     with transaction.atomic():
@@ -52,14 +62,15 @@ def replace_password(*, user: User, password: str | None) -> None:
         Identity.objects.filter(user=user).delete()
         user.invitation_set.all().delete()
         _end_tokens_and_links(user)
+        record_change(user, "password reset", by=by)
 
 
 @transaction.atomic
-def start_reset(*, user: User) -> str:
+def start_reset(*, user: User, by: User | None = None) -> str:
     """The path of a link, which is then the only way into the account."""
     if not user.is_active:
         raise InputError(f"{user.username} is deactivated. Reactivate the account first.")
-    replace_password(user=user, password=None)
+    replace_password(user=user, password=None, by=by)
     secret, expires = new_secret(), timezone.now() + timedelta(hours=RESET_HOURS)
     ResetLink.objects.create(user=user, digest=digest(secret), expires=expires)
     return f"/reset/{secret}"
@@ -79,15 +90,21 @@ def finish_reset(*, link: ResetLink, password: str) -> None:
         if not deleted:
             raise InputError(LINK_GONE)
         link.user.save(update_fields=["password"])
+        record_change(link.user, "password chosen through a reset link", by=link.user)
 
 
-def change_person(*, user: User, is_active: bool | None, is_admin: bool | None) -> None:
+def change_person(
+    *, user: User, is_active: bool | None, is_admin: bool | None, by: User | None = None
+) -> None:
     """Store what is given. A deactivated person's work and memberships stay."""
     given = {"is_active": is_active, "is_superuser": is_admin}
     # Django only ignores an inactive person's sessions, so reactivating would revive them.
     sessions = _sessions_of(user) if is_active is False else []
     with transaction.atomic():
-        User.objects.filter(pk=user.pk).update(**{k: v for k, v in given.items() if v is not None})
+        for field, value in given.items():
+            row = User.objects.filter(pk=user.pk, **{field: not value})
+            if value is not None and row.update(**{field: value}):
+                record_change(user, _CHANGES[field, value], by=by)
         if is_active is False:
             Session.objects.filter(pk__in=sessions).delete()
             _end_tokens_and_links(user)

@@ -8,6 +8,7 @@ from django.utils import timezone
 from annotator.errors import InputError
 from webapp.accounts.digests import digest, new_secret
 from webapp.accounts.models import ApiToken, User
+from webapp.accounts.recording import record_change
 
 PREFIX = "twinmark_"
 """So that a secret scanner, or a person, can tell what a stray one is."""
@@ -18,7 +19,9 @@ MAX_TOKENS = 50
 _USE_PRECISION = timedelta(minutes=1)
 
 
-def create_token(*, user: User, name: str, days: int | None = None) -> tuple[ApiToken, str]:
+def create_token(
+    *, user: User, name: str, days: int | None = None, by: User | None = None
+) -> tuple[ApiToken, str]:
     """Returns the secret too, which nothing can tell again."""
     name = name.strip()
     if user.is_demo or not user.is_active:
@@ -33,13 +36,16 @@ def create_token(*, user: User, name: str, days: int | None = None) -> tuple[Api
     expires = None if days is None else timezone.now() + timedelta(days=days)
     try:
         with transaction.atomic():
+            record_change(user, f"token made: {name}", by=by)
             return user.tokens.create(name=name, digest=digest(secret), expires=expires), secret
     except IntegrityError:
         raise InputError(f"There is a token called {name} already. Choose another name.") from None
 
 
-def revoke_token(*, token: ApiToken) -> None:
+@transaction.atomic
+def revoke_token(*, token: ApiToken, by: User | None = None) -> None:
     token.delete()
+    record_change(token.user, f"token revoked: {token.name}", by=by)
 
 
 def use_token(secret: str) -> ApiToken:

@@ -10,30 +10,30 @@ from django.db import transaction
 from webapp.audit.models import AuditEntry
 from webapp.projects.models import Project
 
-_FIELDS = "created", "person", "action", "subject", "document"
+_FIELDS = "created", "person", "action", "subject", "document", "account"
 _ROWS_AT_ONCE = 500
 
-_Row = tuple[datetime, str, str, str, str]
+_Row = tuple[datetime, str, str, str, str, str]
 
 
 def carry_log(source: str, target: str) -> None:
-    """Give one database the entries that only another has, for the projects that both have.
+    """Give one database the entries that only another has, for accounts and shared projects.
 
     A project is told by when it was made, since on another site its number is another's.
     """
     keys = dict(Project.with_deleted.using(source).values_list("created", "pk"))
+    own = Project.with_deleted.using(target).values_list("created", "pk")
+    shared = [(keys[created], pk) for created, pk in own if created in keys]
     with transaction.atomic(using=target):
-        for created, pk in list(Project.with_deleted.using(target).values_list("created", "pk")):
-            if created in keys:
-                missing = _only_in(_log(source, keys[created]), _log(target, pk))
-                entries = [
-                    AuditEntry(project_id=pk, **dict(zip(_FIELDS, row, strict=True)))
-                    for row in missing
-                ]
-                AuditEntry.objects.using(target).bulk_create(entries, _ROWS_AT_ONCE)
+        for there, here in [(None, None), *shared]:
+            entries = [
+                AuditEntry(project_id=here, **dict(zip(_FIELDS, row, strict=True)))
+                for row in _only_in(_log(source, there), _log(target, here))
+            ]
+            AuditEntry.objects.using(target).bulk_create(entries, _ROWS_AT_ONCE)
 
 
-def _log(database: str, project: int) -> Iterator[_Row]:
+def _log(database: str, project: int | None) -> Iterator[_Row]:
     rows = AuditEntry.objects.using(database).filter(project=project).order_by("created", "pk")
     return rows.values_list(*_FIELDS).iterator(_ROWS_AT_ONCE)
 

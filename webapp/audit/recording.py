@@ -15,18 +15,24 @@ OPERATOR = "(command line)"
 
 SITTING_SECONDS = 600
 
+_COLUMNS = "project_id, created, person, action, subject, document, account"
 _MAX_REMEMBERED = 10_000
 _recorded: dict[tuple[object, ...], float] = {}
 
 
 def record(
-    project: int, user: User | None, action: Action, subject: str, document: str = ""
+    project: int | None,
+    user: User | None,
+    action: Action,
+    subject: str,
+    document: str = "",
+    account: str = "",
 ) -> None:
     """In the caller's transaction, if there is one."""
     person = user.username if user else OPERATOR
     now = connection.ops.adapt_datetimefield_value(timezone.now())
-    row = (project, now, person, action.value, subject, document)
-    bulk.insert(AuditEntry, "project_id, created, person, action, subject, document", [row])
+    row = (project, now, person, action.value, subject, document, account)
+    bulk.insert(AuditEntry, _COLUMNS, [row])
 
 
 def record_sitting(

@@ -7,6 +7,8 @@ from django.utils import timezone
 
 from webapp import startup
 from webapp.audit.carrying import carry_log
+from webapp.audit.models import Action
+from webapp.audit.recording import record
 from webapp.backups import keeping, restoring, saving
 from webapp.cli.auditing import record_command
 from webapp.privacy.withdrawing import withdraw_again
@@ -32,6 +34,7 @@ def restore(folder: Path, replace: bool) -> None:
     startup.migrate()
     previous = restoring.restore(folder, replace=replace, carry=carry_log)
     _record_in_each_project()
+    record(None, None, Action.CHANGED, "twinmark restore")
     click.echo(f"Restored {folder}.")
     if previous:
         click.echo(f"What the site held before is in {previous}.")

@@ -4,6 +4,7 @@ import click
 import msgspec
 
 from annotator.errors import InputError
+from webapp import startup
 from webapp.audit.models import Action
 from webapp.audit.queries import AuditQuery, AuditRow, entries
 from webapp.audit.recording import OPERATOR
@@ -25,22 +26,32 @@ _TIME = "%Y-%m-%d %H:%M:%S UTC"
 
 
 @click.command()
-@click.argument("project")
-@click.option("--person")
+@click.argument("project", required=False)
+@click.option("--person", help="Who did it.")
 @click.option("--action", type=click.Choice(Action.values))
 @click.option("--document", metavar="ID")
+@click.option("--account", metavar="USERNAME", help="Whose account was changed.")
 @json_option
 def audit(
-    project: str, person: str | None, action: Action | None, document: str | None, as_json: bool
+    project: str | None,
+    person: str | None,
+    action: Action | None,
+    document: str | None,
+    account: str | None,
+    as_json: bool,
 ) -> None:
-    """List who viewed, changed and exported what, newest first."""
-    found = entries(find_project(project), AuditQuery(person, action, document))
+    """List who viewed, changed and exported what. Without a PROJECT, who changed accounts."""
+    if project is None:
+        startup.migrate()
+    where = None if project is None else find_project(project)
+    found = entries(where, AuditQuery(person, action, document, account))
     rows = map(AuditRow.of, found.iterator())
     if as_json:
         click.echo(msgspec.json.encode(list(rows)))
     else:
         print_lines(
-            f"{row.created:{_TIME}}  {row.person} {row.action}: {row.subject}  {row.document}"
+            f"{row.created:{_TIME}}  {row.person} {row.action}: {row.subject}  "
+            f"{row.document or row.account}"
             for row in rows
         )
 

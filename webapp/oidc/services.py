@@ -5,6 +5,7 @@ from django.db import IntegrityError, transaction
 
 from annotator.errors import InputError
 from webapp.accounts.models import Identity, User
+from webapp.accounts.recording import record_change
 from webapp.accounts.services import check_active, new_user
 from webapp.projects import invitations
 from webapp.projects.models import Invitation
@@ -26,24 +27,30 @@ def link(*, user: User, identity: Identity) -> None:
             Identity.objects.filter(user=user).delete()
             identity.user = user
             identity.save()
+            record_change(user, "single sign-on linked", by=user)
     except IntegrityError:
         raise InputError(
             f"Your sign-in with {settings.OIDC_NAME} is linked to another account here."
         ) from None
 
 
+@transaction.atomic
 def unlink(*, user: User) -> None:
     if not user.has_usable_password():
         raise InputError("This is your only way to sign in. Ask an administrator for a reset link.")
-    Identity.objects.filter(user=user).delete()
+    deleted, _ = Identity.objects.filter(user=user).delete()
+    if deleted:
+        record_change(user, "single sign-on unlinked", by=user)
 
 
 @transaction.atomic
 def join(*, invitation: Invitation, identity: Identity, username: str) -> User:
     """Someone whose identity is linked already joins with that account."""
-    user = _linked(identity) or new_user(username=username, password=None)
+    known = _linked(identity)
+    user = known or new_user(username=username, password=None)
     invitations.accept(invitation=invitation, user=user)
-    link(user=user, identity=identity)
+    if not known:
+        link(user=user, identity=identity)
     return user
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotator.errors import InputError
 from webapp.accounts.digests import digest, new_secret
 from webapp.accounts.models import User
+from webapp.accounts.recording import record_change
 from webapp.accounts.services import LINK_GONE
 from webapp.projects.models import Invitation, Membership, Project, Role
 from webapp.projects.services import add_member
@@ -81,8 +82,11 @@ def accept(*, invitation: Invitation, user: User) -> None:
             user.save()
         except IntegrityError:
             raise InputError(f"The username {user.username} is taken.") from None
+        maker = f", invited by {invitation.made_by.username}" if invitation.made_by else ""
+        record_change(user, f"account made{maker}", by=user)
     if invitation.project is None:
         user.is_superuser = True
         user.save(update_fields=["is_superuser"])
+        record_change(user, "made an administrator", by=user)
     else:
         add_member(project=invitation.project, user=user, role=Role(invitation.role))
