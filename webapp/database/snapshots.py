@@ -15,6 +15,10 @@ _BEGIN = {
 @contextmanager
 def snapshot() -> Iterator[None]:
     """Every query inside sees what the first one saw. Nothing may be written."""
+    # Within the caller's transaction, that decides what is seen.
+    if connection.in_atomic_block:
+        yield
+        return
     with connection.cursor() as cursor:
         cursor.execute(_BEGIN[connection.vendor])
     try:

@@ -4,12 +4,10 @@ That is gold on other texts, and their own submitted work on other documents. St
 corrected as they are read: what was just submitted goes in, and what they may not see comes out.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from django.db import connection
 from django.db.models import Q
 
 from annotator.suggesting.lexicon import Tally, revise
@@ -29,24 +27,6 @@ RECENT_CHARACTERS = 50_000
 IDLE_LAYERS = 5
 IDLE_CHARACTERS = 5_000
 """How much of a backlog is not yet worth a job."""
-
-
-@contextmanager
-def one_moment() -> Iterator[None]:
-    """All reads inside see one state, or a lesson could be counted between two of them.
-
-    `atomic` would take SQLite's write lock, and would not be repeatable on PostgreSQL.
-    """
-    if connection.in_atomic_block:
-        yield
-        return
-    level = " ISOLATION LEVEL REPEATABLE READ" if connection.vendor == "postgresql" else ""
-    with connection.cursor() as cursor:
-        cursor.execute(f"BEGIN{level}")
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
 
 
 class Blind(NamedTuple):
@@ -102,7 +82,7 @@ class _Lexicon:
 
 
 class Recollection:
-    """Use it within `one_moment`."""
+    """Use it within a `snapshot`, or a lesson could be counted between two of its reads."""
 
     def __init__(self, project: Project, user: User | None, blind: Blind | None) -> None:
         self._project = project

@@ -9,6 +9,7 @@ from annotator.suggesting.words import Words
 from webapp import stored
 from webapp.accounts.models import User
 from webapp.corpus.models import StoredDocument
+from webapp.database.snapshots import snapshot
 from webapp.layers import queries
 from webapp.layers.assistance import Assistance, assistance
 from webapp.layers.models import AuthorKind, Draw, StoredLayer, WorkState
@@ -17,7 +18,7 @@ from webapp.projects.models import Project
 from webapp.suggesting import lexicons
 from webapp.suggesting.learning import start_learning
 from webapp.suggesting.models import Offer
-from webapp.suggesting.recalling import Blind, Recollection, one_moment
+from webapp.suggesting.recalling import Blind, Recollection
 
 
 class Offered(Suggestions):
@@ -35,7 +36,7 @@ def suggest_text(
     It is for reviewers, as it draws on all of gold. The text is not stored.
     """
     words = Words(text)
-    with one_moment():
+    with snapshot():
         known = Recollection(project, user, None)
         found = propose(words, project.schema, known, predicted=predicted or Layer())
     if known.needs_job:
@@ -56,7 +57,7 @@ def offer(*, access: Access, document: StoredDocument) -> Offered:
     if not settings.sources:
         return Offered()
     words = Words(document.text)
-    with one_moment():
+    with snapshot():
         row = queries.own_layers(access).filter(document=document).first()
         work = row.layer if row else Layer()
         known = Recollection(project, access.person, Blind(document.pk, Fingerprint(words)))
