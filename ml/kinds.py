@@ -19,6 +19,7 @@ from ml.recipes.joint import JointRecipe
 from ml.recipes.taggers import LanguageModelRecipe, PretrainedRecipe, TaggerRecipe
 from ml.serving.allocator import keep_freed_memory
 from ml.splits import Example
+from ml.store import FORMAT_VERSION
 from ml.tagger.adopted import AdoptedNetwork
 from ml.tagger.language_model import LanguageModelNetwork
 from ml.tagger.network import Network
@@ -42,7 +43,7 @@ def train(
     learned = [*train, *dev] if settings.train_on_dev else train
     flair.set_seed(recipe.seed)
     network = _untrained(recipe, learned, schema)
-    fingerprint = hashlib.sha256(msgspec.json.encode((recipe, schema, len(train))))
+    fingerprint = hashlib.sha256(msgspec.json.encode((FORMAT_VERSION, recipe, schema, len(train))))
     for example in (*train, *dev):
         fingerprint.update(msgspec.json.encode(example, order="deterministic"))
     saved = Checkpoint(checkpoint, fingerprint.hexdigest()) if checkpoint else None

@@ -25,7 +25,7 @@ from ml.messages import Crash, Curve, Ending, Order, Progress, Refusal, Remainin
 from ml.recipes import Recipe
 from ml.recipes.taggers import LanguageModelRecipe, PretrainedRecipe
 from ml.splits import Example, Needs, SplitRule, split_examples
-from ml.store import Manifest, check_free, read_manifest
+from ml.store import FORMAT_VERSION, Manifest, check_free, read_manifest
 from ml.workshop import Workshop
 
 HEARTBEAT_SECONDS = 0.5
@@ -70,7 +70,8 @@ def train_model(
     split = workshop.earlier_split(gathered) if resume else None
     split = split or split_examples(gathered, rule, seed=recipe.seed, needs=needs_of(recipe))
     order = Order(recipe, split, schema, str(workshop.model), str(workshop.checkpoint))
-    digest = hashlib.sha256(msgspec.json.encode(order, order="deterministic")).hexdigest()
+    made_from = msgspec.json.encode((FORMAT_VERSION, order), order="deterministic")
+    digest = hashlib.sha256(made_from).hexdigest()
     try:
         if not workshop.holds(digest):
             _run_to_the_end(order, workshop, watcher)

@@ -15,7 +15,8 @@ from ml.loop.curve import Point
 from ml.recipes import Recipe
 from ml.splits import HeldOut, SplitRule
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+"""Rises whenever a network could not load, or would misread, the weights of the one before."""
 MANIFEST = "manifest.json"
 DOCUMENTS = "documents.json"
 PREDICTIONS = "predictions.json"

@@ -115,7 +115,8 @@ def test_a_missing_model_is_refused(tmp_path):
         load_tagger(tmp_path / "gone")
 
 
-def test_a_model_from_a_later_version_is_refused(tmp_path):
-    (tmp_path / "manifest.json").write_text('{"format_version": 99}')
-    with pytest.raises(InputError, match=r"has format 99.*Upgrade"):
+@pytest.mark.parametrize(("version", "way_out"), [(2, "Train the model again"), (99, "Upgrade")])
+def test_a_model_of_another_format_is_refused(tmp_path, version, way_out):
+    (tmp_path / "manifest.json").write_text(f'{{"format_version": {version}}}')
+    with pytest.raises(InputError, match=f"has format {version}.*{way_out}"):
         load_tagger(tmp_path)

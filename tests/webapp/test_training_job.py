@@ -5,12 +5,12 @@ import shutil
 import pytest
 from django.utils import timezone
 
-from ml import launch
+from ml import launch, store
 from tests.ml.tiny import toy_corpus
 from tests.ml.watching import joint_recipe, train_here
 from tests.requirements import need_ml
-from tests.webapp.cast import Person, sweep, work_off
-from tests.webapp.stored_models import records
+from tests.webapp.cast import ATIVAN, Person, sweep, work_off
+from tests.webapp.stored_models import records, store_model
 from webapp import home
 from webapp.assist import training
 from webapp.jobs.models import Job
@@ -93,6 +93,17 @@ def test_a_retrained_model_takes_over_only_if_it_is_better(admin, new):
     admin.ok("delete", f"models/{won['id']}")
     assert admin.get("models")["in_use"] == first
     assert "latest" not in [author["name"] for author in admin.get("authors")["authors"]]
+
+
+@pytest.mark.models
+def test_a_model_of_an_earlier_format_is_replaced_without_a_contest(
+    project, admin, new, monkeypatch
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "FORMAT_VERSION", 2)
+        store_model(project, "m", test={"t": {"entities": [ATIVAN]}})
+    report = done(admin.job("models", new("m") | {"replace": True, "if_better": True}))
+    assert (report["contest"]["champion"], report["contest"]["promoted"]) == (None, True)
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ def hold_contest(challenger: TrainedModel, on_progress: Watcher) -> Contest:
     project = challenger.project
     namesake = project.trained_models.filter(name=challenger.name, private=False).first()
     champion = models_in_use(project).filter(private=False).first() or namesake
-    if champion is None or not champion.labels:
+    if champion is None or not champion.labels or champion.has_earlier_format:
         return Contest(None, 0, None, None, promoted=True)
     step, total = f"Comparing with {champion.name}", challenger.manifest.dev.documents
     on_progress(step, 0, total)

@@ -5,7 +5,7 @@ from django.db import models
 
 from annotator.schema import Schema
 from ml.splits import fingerprint
-from ml.store import Manifest, read_learned
+from ml.store import FORMAT_VERSION, Manifest, read_learned
 from webapp import home, stored
 from webapp.accounts.models import User
 from webapp.assist.reports import TrainingReport
@@ -47,6 +47,11 @@ class TrainedModel(models.Model):
     @cached_property
     def manifest(self) -> Manifest:
         return stored.decode(self.manifest_json, Manifest)
+
+    @property
+    def has_earlier_format(self) -> bool:
+        """Then it cannot be run."""
+        return any(one.manifest.format_version < FORMAT_VERSION for one in self.networks)
 
     @property
     def report(self) -> TrainingReport:

@@ -32,7 +32,7 @@ def examine_files(project: Project) -> Iterator[Finding]:
 
 def _model(model: TrainedModel) -> Finding | None:
     subject = f"The model {model.name}"
-    if model.manifest.format_version != store.FORMAT_VERSION:
+    if model.has_earlier_format:
         return CHECK.warning(
             f"{subject} has an earlier format, which this version cannot run.",
             "Train it again, replacing it. The suggestions that it made stay.",
