@@ -17,7 +17,6 @@ def test_a_note_that_was_copied_and_edited_is_one_that_the_model_knows(project):
     ids = {"train": ["note"], "dev": ["dev"]}
     recited = Recited(store_model(project, "m", test={}, learned=[NOTE, "Gone."], ids=ids))
 
-    assert NOTE.replace("two weeks", "ten days") + " Rash is better." in recited
-    assert f"Day 3. {OTHER} {NOTE}" in recited
-    assert "gone." in recited
-    assert OTHER not in recited
+    edited = NOTE.replace("two weeks", "ten days") + " Rash is better."
+    texts = {1: edited, 2: f"Day 3. {OTHER} {NOTE}", 3: "gone.", 4: OTHER}
+    assert recited.among(texts) == ({3}, {1, 2, 3})

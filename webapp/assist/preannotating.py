@@ -115,8 +115,8 @@ def _restrict(author: Author, private: bool, user: int | None) -> None:
 
 class _Tagged(NamedTuple):
     layers: dict[int, Layer]
-    learned: list[int]
-    withheld: list[int]
+    learned: set[int]
+    withheld: set[int]
     tally: Tally
 
 
@@ -135,9 +135,9 @@ class _Tagging:
 
     def compute(self, items: dict[int, Document]) -> _Tagged:
         tally = Tally(documents=len(items))
-        layers = self._predict([document.text for document in items.values()], tally)
-        learned = [pk for pk, document in items.items() if self._model.has_learned(document.text)]
-        withheld = [pk for pk, document in items.items() if document.text in self._recited]
+        texts = {pk: document.text for pk, document in items.items()}
+        layers = self._predict(list(texts.values()), tally)
+        learned, withheld = self._recited.among(texts)
         tally.entities = sum(len(layer.entities) for layer in layers)
         tally.relations = sum(len(layer.relations) for layer in layers)
         tally.trained_on = len(withheld)

@@ -1,5 +1,6 @@
 """The texts on which a model would show an annotator how others have labelled them."""
 
+from collections.abc import Mapping
 from itertools import chain
 
 from annotator.suggesting.likeness import Fingerprint, Likenesses
@@ -24,5 +25,9 @@ class Recited:
             for text in filter(model.has_learned, rows.values_list("text", flat=True)):
                 self._learned.add(Fingerprint(Words(text)))
 
-    def __contains__(self, text: str) -> bool:
-        return self._model.has_learned(text) or self._learned.has_like(Fingerprint(Words(text)))
+    def among(self, texts: Mapping[int, str]) -> tuple[set[int], set[int]]:
+        """The keys of those that it learned, and of all that it would recite."""
+        learned = {key for key, text in texts.items() if self._model.has_learned(text)}
+        others = texts.keys() - learned
+        alike = {key for key in others if self._learned.has_like(Fingerprint(Words(texts[key])))}
+        return learned, learned | alike
