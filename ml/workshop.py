@@ -20,6 +20,7 @@ class _Snapshot(Struct):
     parts: list[dict[str, Layer]]
     notes: tuple[str, ...]
     rule: SplitRule
+    owner: str = ""
 
 
 class _Receipt(Struct):
@@ -29,8 +30,9 @@ class _Receipt(Struct):
 
 
 class Workshop:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, owner: str = "") -> None:
+        """`owner` names the training that will prepare it. An earlier one may have left it."""
+        self.folder, self._owner = folder, owner
         self.checkpoint = folder / "checkpoint"
         self.model = folder / "model"
         self._snapshot = folder / "split.json"
@@ -44,7 +46,7 @@ class Workshop:
         shutil.rmtree(self.model, ignore_errors=True)
         self.model.mkdir(mode=0o700)
         parts = [{e.document.id: e.layer for e in part} for part in split.parts().values()]
-        _write(self._snapshot, _Snapshot(parts, split.notes, split.rule))
+        _write(self._snapshot, _Snapshot(parts, split.notes, split.rule, self._owner))
 
     def earlier_split(self, examples: Sequence[Example]) -> Split | None:
         """The data that the checkpoint was made from, though people have gone on annotating."""
@@ -59,10 +61,12 @@ class Workshop:
             return None
         return Split(train, dev, test, kept.notes, kept.rule)
 
-    def uses(self, ids: Collection[str]) -> bool:
-        """Whether its data may hold one of these documents."""
+    def owner_without(self, ids: Collection[str]) -> str | None:
+        """The training that last prepared it, unless its data may hold one of these documents."""
         kept = _read(self._snapshot, _Snapshot)
-        return kept is None or any(id in part for part in kept.parts for id in ids)
+        if kept is None or any(id in part for part in kept.parts for id in ids):
+            return None
+        return kept.owner
 
     def saved_at(self) -> int | None:
         """When a checkpoint or the finished model was last saved, if either was."""

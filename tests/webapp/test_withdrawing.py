@@ -6,9 +6,10 @@ from contextlib import ExitStack, closing
 import pytest
 from click.testing import CliRunner
 from django.db import connection, transaction
+from django.utils import timezone
 
 from annotator.layer import Document, Layer
-from ml.splits import Example, Split
+from ml.splits import Example, Split, SplitRule
 from ml.workshop import Workshop
 from tests.services import POSTGRES
 from tests.site import wait_for
@@ -17,6 +18,8 @@ from tests.webapp.patient import DRUG, PATIENT, RECORDS, SECRET, annotate, files
 from tests.webapp.releasing import release
 from tests.webapp.stored_models import store_model
 from webapp import home
+from webapp.assist.models import TrainedModel
+from webapp.assist.workshops import workshop_for
 from webapp.cli import privacy
 from webapp.corpus.fields import MAX_VALUES
 from webapp.importing.staging import Staging
@@ -115,6 +118,22 @@ def test_a_checkpoint_that_learned_from_the_document_goes(project, manager):
     assert [id for id, folder in folders.items() if folder.exists()] == ["kept"]
 
 
+@pytest.mark.parametrize(
+    ("chosen", "is_left_over", "state"),
+    [("kept", False, "running"), ("gone-1", False, "cancelled"), ("kept", True, "cancelled")],
+)
+def test_a_training_goes_on_only_if_its_own_data_lacks_the_document(
+    project, manager, chosen, is_left_over, state
+):
+    manager.add(*RECORDS)
+    lease = Lease.claim(project.jobs.create(kind="training", inline=True, due=timezone.now()).pk)
+    with workshop_for(lease, TrainedModel(project=project), SplitRule()) as own:
+        workshop = Workshop(own.folder, "an earlier training") if is_left_over else own
+        workshop.prepare(Split([Example(Document(chosen, ""), Layer())], [], []))
+        manager.ok("post", "withdrawals", PATIENT)
+    assert manager.get(f"jobs/{lease.job.pk}")["state"] == state
+
+
 def test_the_releases_that_held_a_document_are_named_and_lose_their_files(project, manager):
     manager.add({**RECORDS[0], "entities": [ATIVAN]})
     before = release(manager, "before")
@@ -169,6 +188,22 @@ def test_a_running_export_cannot_store_what_it_has_read(manager, alice, ben):
         pass
     work_off()
     assert manager.get(f"jobs/{lease.job.pk}")["result"]["documents"] == 1
+
+
+@pytest.mark.parametrize("wanted", [PATIENT, {"documents": ["gone-1", "gone-2"]}])
+def test_no_unfinished_job_keeps_a_filter_that_names_the_patient(manager, alice, ben, wanted):
+    def export(selection):
+        return manager.ok("post", "exports", {"format": "jsonl", "selection": selection})
+
+    annotate(manager, alice, ben)
+    rules = manager.ok("post", "adjudications", PATIENT)
+    jobs = [rules, export(PATIENT), export(PATIENT), export(PATIENT | {"value": "other"})]
+    Lease.claim(jobs[1]["id"])
+    manager.ok("post", "withdrawals", wanted)
+    assert places_with_the_words() == set()
+
+    work_off()
+    assert [manager.get(f"jobs/{job['id']}")["state"] for job in jobs] == ["failed"] * 3 + ["done"]
 
 
 @pytest.mark.skipif(not POSTGRES, reason="SQLite has one lock")

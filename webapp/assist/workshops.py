@@ -25,7 +25,7 @@ def workshop_for(lease: Lease, model: TrainedModel, rule: SplitRule) -> Iterator
     # Where only commands are used, no sweeper does this.
     discard_stale()
     key = hashlib.sha256(msgspec.json.encode([model.name, model.layer, rule])).hexdigest()[:32]
-    workshop = Workshop(home.folder("training") / f"{model.project_id}-{key}")
+    workshop = Workshop(home.folder("training") / f"{model.project_id}-{key}", _owner(lease.job))
     with _turn(lease):
         _take_back(workshop)
         try:
@@ -47,11 +47,28 @@ def discard_stale() -> None:
                 _discard(workshop)
 
 
-def discard_workshops(project: Project, *, using: Collection[str] | None = None) -> None:
-    """All of the project's, or those whose checkpoint may have learned one of these documents."""
-    for workshop in map(Workshop, home.folder("training").glob(f"{project.pk}-*")):
-        if using is None or workshop.uses(using):
+def discard_workshops(project: Project) -> None:
+    for workshop in _workshops(project):
+        _discard(workshop)
+
+
+def discard_using(project: Project, documents: Collection[str]) -> list[int]:
+    """Those that may have learned one of these documents. Gives the jobs at work in the others."""
+    owners = set()
+    for workshop in _workshops(project):
+        if (owner := workshop.owner_without(documents)) is None:
             _discard(workshop)
+        owners.add(owner)
+    return [job.pk for job in project.jobs.filter(state=JobState.RUNNING) if _owner(job) in owners]
+
+
+def _workshops(project: Project) -> Iterator[Workshop]:
+    return map(Workshop, home.folder("training").glob(f"{project.pk}-*"))
+
+
+def _owner(job: Job) -> str:
+    """Each attempt reads the documents anew, and has chosen its own once it prepares the folder."""
+    return f"{job.pk}.{job.attempt}"
 
 
 @contextmanager

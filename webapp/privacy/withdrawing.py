@@ -1,17 +1,15 @@
 """Taking documents out of a project for good, with all that was made from their text."""
 
-import shutil
 from collections.abc import Collection
 
 from django.db import connection, transaction
-from django.db.models import Count, F, Max, QuerySet
-from django.utils import timezone
+from django.db.models import Count, Max, QuerySet
 from msgspec import Struct
 
 from annotator.errors import InputError
 from webapp.agreement import counting
 from webapp.assist.models import TrainedModel
-from webapp.assist.workshops import discard_workshops
+from webapp.assist.workshops import discard_using
 from webapp.audit.models import Action
 from webapp.audit.recording import record
 from webapp.corpus.fields import forget_values
@@ -19,11 +17,9 @@ from webapp.corpus.models import StoredDocument, Withdrawn
 from webapp.corpus.queries import among
 from webapp.corpus.selection import Selection
 from webapp.corpus.withdrawn import text_digest
-from webapp.importing.clearing import forget_uploads
-from webapp.jobs.models import UNFINISHED, JobState
 from webapp.layers.models import Change, StoredLayer
 from webapp.layers.standings import recount
-from webapp.privacy import ledger
+from webapp.privacy import jobs, ledger
 from webapp.projects.access import Access, operator_access
 from webapp.projects.models import Project
 from webapp.releases import keeping
@@ -35,7 +31,6 @@ MAX_DOCUMENTS = 5000
 
 _TEXTS_AT_ONCE = 200
 _CHECKPOINT_MILLISECONDS = 2000
-_ERASED = "The details were removed when a document was withdrawn."
 
 
 class Withdrawal(Struct, forbid_unknown_fields=True):
@@ -143,10 +138,10 @@ def _erase(access: Access, entry: ledger.Entry, *, searched: int) -> None:
     with transaction.atomic():
         # The first lock, as it is every writer's. While it is held, no job can be added.
         Project.objects.select_for_update().get(pk=project.pk)
-        _restart_jobs(project)
-        recount(project)
         digests = entry.digests | dict(_having(project, entry.digests.values(), searched))
         names = list(dict.fromkeys([*entry.documents, *digests]))
+        jobs.restart(project, but=discard_using(project, names))
+        recount(project)
         rows = StoredDocument.with_staged.filter(project=project, name__in=names)
         metadata = dict(rows.values_list("pk", "meta"))
         changes = Change.objects.filter(document__in=metadata)
@@ -156,7 +151,6 @@ def _erase(access: Access, entry: ledger.Entry, *, searched: int) -> None:
         forgetting.forget(project, metadata.keys())
         samples.forget(project)
         keeping.forget(project, metadata.keys())
-        discard_workshops(project, using=names)
         rows.delete()
         forget_values(project, metadata.values())
         tombstones = [
@@ -169,30 +163,12 @@ def _erase(access: Access, entry: ledger.Entry, *, searched: int) -> None:
             for name in names
         ]
         Withdrawn.objects.bulk_create(tombstones, ignore_conflicts=True)
-        _forget_results(project)
+        jobs.end_those_naming(project, metadata.values())
+        jobs.forget_results(project)
         for name in names:
             record(project.pk, access.user, Action.CHANGED, "withdrawal", name)
     if connection.vendor == "sqlite":
         _empty_write_ahead_log()
-
-
-def _restart_jobs(project: Project) -> None:
-    """A running job has texts in its memory. Once it loses its lease, it can store none of them."""
-    now = timezone.now()
-    unfinished = project.jobs.filter(state__in=UNFINISHED)
-    unfinished.filter(inline=True).update(state=JobState.CANCELLED, finished=now)
-    unfinished.filter(state=JobState.RUNNING).update(attempt=F("attempt") + 1)
-    unfinished.update(state=JobState.QUEUED, due=now)
-
-
-def _forget_results(project: Project) -> None:
-    """Any report may quote the text, any options name the patient, and any file hold either."""
-    forget_uploads(project.pk)
-    ended = project.jobs.exclude(state__in=UNFINISHED)
-    ended.exclude(error="").update(error=_ERASED)
-    ended.update(options="", result="", cursor="")
-    for job in ended.only("pk"):
-        shutil.rmtree(job.folder, ignore_errors=True)
 
 
 def _empty_write_ahead_log() -> None:
