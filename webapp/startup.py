@@ -10,6 +10,7 @@ from annotator.errors import InputError
 from webapp import home, logs
 from webapp.backups import databases, saving
 from webapp.upgrading import first_tables
+from webapp.upgrading.obstacles import obstacle
 
 
 def load_django() -> None:
@@ -34,10 +35,8 @@ def migrate(*, back_up: bool = True) -> None:
         if databases.is_embedded():
             home.reserve(home.DATABASE)
         state = databases.migration_state()
-        if state.unknown:
-            raise InputError(
-                "The database was written by a later version of Twinmark. Upgrade first."
-            )
+        if found := obstacle(state):
+            raise InputError(f"{found.cause} {found.way_out}")
         if state.pending and state.applied:
             _upgrade(back_up=back_up)
         elif state.pending:

@@ -157,6 +157,28 @@ def test_the_first_site_is_backed_up_and_gets_todays_tables_once_nothing_uses_it
     assert layout(file) == layout(connection.settings_dict["NAME"])
 
 
+@pytest.mark.skipif(bool(POSTGRES), reason="The dump is SQLite's")
+@pytest.mark.parametrize(
+    "difference",
+    [
+        "ALTER TABLE review_run DROP COLUMN revision",
+        "INSERT INTO django_migrations VALUES (NULL, 'live', '0001_initial', '2027-01-02')",
+    ],
+    ids=["a first migration since edited", "a migration since removed"],
+)
+def test_a_site_that_cannot_be_upgraded_is_refused_and_left_as_it_is(site, difference):
+    lay_out("steps", site.home)
+    with closing(sqlite3.connect(site.home / folders.DATABASE, isolation_level=None)) as database:
+        database.execute(difference)
+        before = list(database.iterdump())
+        refusal = site.run("stats", "posts", check=False)
+        assert list(database.iterdump()) == before
+
+    assert (refusal.returncode, refusal.stderr.count("\n")) == (1, 1)
+    assert "cannot be upgraded, and is unchanged. Export its projects" in refusal.stderr
+    assert list(site.home.glob("backups/*")) == []
+
+
 def test_no_migration_is_edited_or_removed():
     """A site that has applied one will never run it again. List a new one with `sha256sum`."""
     files = ROOT.glob("webapp/*/migrations/0*.py")

@@ -19,6 +19,7 @@ from webapp.assist.readiness import can_run_models
 from webapp.backups import databases, saving
 from webapp.doctor.findings import Cases, Check, Finding
 from webapp.projects.models import Project
+from webapp.upgrading.obstacles import obstacle
 
 _MIB = 2**20
 _LEAST_SPACE = 100 * _MIB
@@ -45,11 +46,8 @@ def examine_schema() -> Finding:
             if databases.is_embedded()
             else "Start PostgreSQL, and check TWINMARK_DATABASE_URL.",
         )
-    if state.unknown:
-        return check.fault(
-            "The database was written by a later version of Twinmark.",
-            "Upgrade Twinmark, or restore the backup from before the upgrade.",
-        )
+    if found := obstacle(state):
+        return check.fault(found.cause, found.way_out)
     if state.pending:
         return check.fault(
             f"The database is behind this version. Migrations to go: {state.pending}.",

@@ -8,8 +8,6 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.operations.base import Operation
 from django.db.models import Q
 
-from annotator.errors import InputError
-
 _REVIEW = "storeddecision", "adjudication", "run", "documentcounts", "pair"
 _APPS = "accounts", "projects", "jobs", "corpus", "layers"
 
@@ -54,16 +52,21 @@ def has_gold_waiting() -> bool:
     return "first_proposals" in connection.introspection.table_names()
 
 
+def is_between_layouts() -> bool:
+    """Neither the first layout, on SQLite, nor the one that the first migrations describe."""
+    tables = connection.introspection.table_names()
+    is_early = "review_run" in tables and "revision" not in _columns("review_run")
+    return is_early and not _is_first()
+
+
+def _is_first() -> bool:
+    return connection.vendor == "sqlite" and "review_pair" in connection.introspection.table_names()
+
+
 def reshape() -> None:
     """In one transaction. What `first_gold` needs is set aside, and agreement is counted anew."""
-    tables = connection.introspection.table_names()
-    if "review_run" not in tables or "revision" in _columns("review_run"):
+    if not _is_first():
         return
-    if "review_pair" not in tables or connection.vendor != "sqlite":
-        raise InputError(
-            "This database is of a development version that cannot be upgraded. "
-            "Export its projects with that version, and import them into a new site."
-        )
     state = MigrationLoader(connection).project_state([(app, "0001_initial") for app in _APPS])
     with connection.schema_editor() as editor:
         editor.execute("CREATE TABLE first_proposals AS SELECT * FROM review_adjudication")
