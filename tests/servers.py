@@ -111,6 +111,22 @@ class Postgres(_Server):
             stdout=subprocess.DEVNULL,
         )
 
+    def leave_no_room(self):
+        """Until it is started again, it can write to no file. The real disk is untouched."""
+        prlimit = need_program("prlimit", install="apt-get install util-linux")
+        leader = psutil.Process(self.process.pid)
+
+        def limit(process):
+            # As its owner, which needs no privilege.
+            command = [prlimit, "--fsize=0", f"--pid={process.pid}"]
+            done = subprocess.run(command, user=self.user, capture_output=True, text=True)
+            assert done.returncode == 0 or not is_alive(process), done.stderr
+
+        # First, so that the processes which it starts from now on inherit the limit.
+        limit(leader)
+        for child in leader.children():
+            limit(child)
+
     def ping(self):
         with psycopg.connect(f"{self.url}/postgres"):
             return True

@@ -2,9 +2,10 @@
 
 import errno
 import logging
+import os
 from enum import Enum
 
-from django.db import InterfaceError, OperationalError
+from django.db import Error, InterfaceError, InternalError, OperationalError
 
 
 class Outage(Enum):
@@ -35,14 +36,21 @@ _CODES = {
 def outage_of(error: BaseException | None) -> Outage | None:
     if isinstance(error, OSError):
         return Outage.FULL if error.errno in _NO_ROOM else None
+    if isinstance(error, InternalError):
+        # PostgreSQL has no code for a quota or a limit on files, and only quotes the system.
+        first_line = str(error).partition("\n")[0]
+        return Outage.FULL if first_line.endswith(tuple(map(os.strerror, _NO_ROOM))) else None
     if not isinstance(error, OperationalError | InterfaceError):
         return None
-    driver = error.__cause__
-    code = getattr(driver, "sqlite_errorname", None) or getattr(driver, "sqlstate", "")
-    # With no code, PostgreSQL never answered.
-    if code is None:
+    if (code := code_of(error)) is None:
         return Outage.AWAY
     return next((outage for outage, starts in _CODES.items() if code.startswith(starts)), None)
+
+
+def code_of(error: Error) -> str | None:
+    """Unlike the message, it quotes no text. It is None if PostgreSQL never answered."""
+    driver = error.__cause__
+    return getattr(driver, "sqlite_errorname", None) or getattr(driver, "sqlstate", "")
 
 
 def log_failure(logger: logging.Logger, what: str, error: Exception) -> None:

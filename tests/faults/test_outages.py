@@ -123,6 +123,21 @@ def test_requests_do_not_wait_for_servers_that_hang(site):
     assert site.admin.get("/projects")["projects"]
 
 
+def test_postgresql_with_no_room_loses_nothing_that_it_acknowledged(site):
+    saving = Saving(site)
+    saving.begin()
+
+    site.postgres.leave_no_room()
+    site.release()
+    # It cannot write its log, so it ends. Another of its processes may have found that out first.
+    assert_unavailable(saving.answers()[-1], (FULL, AWAY))
+    assert site.postgres.process.wait(90) != 0
+    assert site.health().status_code == 503
+    site.postgres.start()
+
+    saving.check()
+
+
 def test_an_export_with_no_room_fails_visibly_and_offers_no_part(site):
     exporting = Exporting(site, corpus.imported(site))
     exporting.begin()

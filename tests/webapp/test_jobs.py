@@ -1,9 +1,11 @@
+import errno
 import logging
+import os
 from datetime import timedelta
 
 import psycopg
 import pytest
-from django.db import OperationalError
+from django.db import InternalError, OperationalError
 from django.utils import timezone
 
 from tests.webapp.cast import ATIVAN, POST, sweep, work_off
@@ -83,11 +85,14 @@ def test_a_job_that_kills_its_workers_is_tried_again_three_times(job):
     assert "worker died" in job.error
 
 
-@pytest.fixture
-def no_room(monkeypatch):
+@pytest.fixture(params=["disk", "quota"])
+def no_room(request, monkeypatch):
     """PostgreSQL takes a job's own row, and none of its results."""
 
     def refuse(*_):
+        if request.param == "quota":
+            words = f'could not extend file "base/5/16384": {os.strerror(errno.EDQUOT)}'
+            raise InternalError(f"{words}\nHINT:  Check free disk space.")
         raise OperationalError from psycopg.errors.DiskFull()
 
     monkeypatch.setattr(Lease, "finish", refuse)

@@ -4,6 +4,11 @@ import json
 from datetime import timedelta
 from uuid import uuid4
 
+import psycopg
+import pytest
+from django.db import InternalError, OperationalError, connection
+from django.utils import timezone
+
 from annotator.edits import AddEntity
 from annotator.layer import Entity
 from tests.webapp.cast import ANXIETY, ATIVAN, DROWSY, POST, add, entity, jsonl, relation, work_off
@@ -13,6 +18,7 @@ from tests.webapp.suggesting import confidences, learn
 from webapp.jobs.models import Job, JobKind
 from webapp.jobs.running import run_queued
 from webapp.jobs.services import ensure_job
+from webapp.jobs.sweeper import MAX_RETRIES
 from webapp.layers.editing import EditRequest, save_edits
 from webapp.layers.models import StoredLayer
 from webapp.projects.access import access_to
@@ -249,6 +255,51 @@ def test_a_change_that_dies_midway_shows_no_mixed_names_and_is_finished_later(
     services.resume_stopped()
     work_off()
     assert manager.get("stats", layer="alice")["entities"] == {"condition": 4}
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [(psycopg.errors.DiskFull, "The disk is full"), (psycopg.errors.DataCorrupted, "code XX001")],
+)
+def test_people_are_told_what_holds_a_change_up_until_it_is_mended(
+    manager, alice, post, monkeypatch, error, cause
+):
+    def refuse(*_):
+        kind = OperationalError if issubclass(error, psycopg.OperationalError) else InternalError
+        raise kind from error("Ativan")
+
+    def told():
+        reply = manager.send("get", "stats", {"layer": "alice"})
+        assert reply.status_code == 503
+        return reply.json()["detail"]
+
+    alice.submit(post, DROWSY)
+    manager.ok("post", f"schema/previews/{preview(manager, RENAME)['id']}")
+    assert told().endswith("Try again in a moment.")
+    monkeypatch.setattr(services, "RESUME_AFTER", timedelta(0))
+    with monkeypatch.context() as patch:
+        patch.setattr(Rewrite, "store", refuse)
+        for _ in range(MAX_RETRIES + 2):
+            run_queued(Job.objects.get(kind=JobKind.RELABELLING, state="queued").pk)
+            services.resume_stopped()
+            assert (cause in told(), "Ativan" in told()) == (True, False)
+
+    work_off()
+    assert manager.get("stats", layer="alice")["entities"] == {"condition": 1}
+    assert manager.get("jobs", kind="relabelling")["jobs"][0]["error"] == ""
+
+
+def test_people_are_told_of_a_full_disk_though_the_job_could_not_record_it(manager, alice, post):
+    def without_room(execute, statement, *more):
+        if not statement.startswith("SELECT"):
+            raise OperationalError from psycopg.errors.DiskFull()
+        return execute(statement, *more)
+
+    alice.submit(post, DROWSY)
+    manager.ok("post", f"schema/previews/{preview(manager, RENAME)['id']}")
+    Job.objects.update(due=timezone.now())
+    with connection.execute_wrapper(without_room):
+        assert "The disk is full" in manager.send("get", "stats").json()["detail"]
 
 
 def test_documents_that_always_fail_do_not_keep_the_project_closed(

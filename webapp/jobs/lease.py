@@ -90,14 +90,15 @@ class Lease:
         self._ended.set()
         step, _, total = self._progress
         self._progress = (step, total, total)
-        self._update(state=JobState.DONE, result=stored.encode(result), finished=timezone.now())
+        report = stored.encode(result)
+        self._update(state=JobState.DONE, result=report, error="", finished=timezone.now())
 
     def fail(self, error: str) -> None:
         self._update(state=JobState.FAILED, error=error, finished=timezone.now())
 
-    def give_back(self, pause: timedelta) -> None:
+    def give_back(self, pause: timedelta, error: str) -> None:
         """Queue the job again. The sweeper publishes it after the pause."""
-        self._update(pause, state=JobState.QUEUED)
+        self._update(pause, state=JobState.QUEUED, error=error)
 
     @contextmanager
     def renewed(self) -> Iterator[None]:

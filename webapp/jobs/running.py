@@ -19,7 +19,7 @@ from webapp.jobs.lease import Lease, LeaseLostError, Watcher
 from webapp.jobs.models import Job, JobKind, JobState
 from webapp.jobs.services import PUBLISH_AGAIN_AFTER, cancel_job, ensure_job, publish_next
 from webapp.jobs.sweeper import MAX_RETRIES, release_expired
-from webapp.outages import Outage, log_failure, outage_of
+from webapp.outages import Outage, code_of, log_failure, outage_of
 from webapp.projects.models import Project
 
 _Result = TypeVar("_Result")
@@ -115,7 +115,7 @@ def _stop(lease: Lease, error: Exception) -> None:
         connection.close()
     with suppress(LeaseLostError):
         if outage and not job.inline and job.attempt <= MAX_RETRIES:
-            lease.give_back(PUBLISH_AGAIN_AFTER)
+            lease.give_back(PUBLISH_AGAIN_AFTER, outage.value)
         else:
             lease.fail(_explain(error))
             # The site started it, to catch up with changes, so no person will start it again.
@@ -131,6 +131,8 @@ def _explain(error: Exception) -> str:
         return str(error)
     if outage := outage_of(error):
         return outage.value
+    if isinstance(error, Error) and (code := code_of(error)):
+        return f"The database failed with the code {code}. `twinmark doctor` checks it."
     if isinstance(error, OSError) and error.strerror:
         return f"A file could not be read or written: {error.strerror}."
     return f"The job failed with {type(error).__name__}. The server's log has the cause."

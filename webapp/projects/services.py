@@ -14,8 +14,11 @@ MAX_NAME_LENGTH = 100
 
 
 class RelabellingError(InputError):
-    def __init__(self) -> None:
-        super().__init__("The project's labels are being changed. Try again in a moment.")
+    def __init__(self, cause: str = "") -> None:
+        outlook = "Try again in a moment."
+        if cause:
+            outlook = f"The change was held up, and goes on by itself once this is mended: {cause}"
+        super().__init__(f"The project's labels are being changed. {outlook}")
 
 
 def clean_name(name: str, of: str) -> str:

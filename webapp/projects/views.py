@@ -2,6 +2,8 @@
 
 from typing import Any, ClassVar
 
+from django.db.models import Q
+from django.utils import timezone
 from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -9,7 +11,7 @@ from rest_framework.views import APIView
 
 from webapp.accounts.api import signed_in
 from webapp.projects.access import Access, access_to
-from webapp.projects.models import Role
+from webapp.projects.models import Project, Role
 from webapp.projects.services import RelabellingError
 from webapp.rest.errors import Problem
 
@@ -31,7 +33,7 @@ class ProjectView(APIView):
         if not self.access.role.includes(needed):
             raise PermissionDenied(f"This needs the {needed} role; yours is {self.access.role}.")
         if self.access.project.relabelling and not self.open_while_relabelling:
-            raise RelabellingError
+            raise RelabellingError(_hindrance(self.access.project))
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, RelabellingError):
@@ -41,3 +43,14 @@ class ProjectView(APIView):
 
 class ReviewerView(ProjectView):
     read_role = write_role = Role.ADJUDICATOR
+
+
+def _hindrance(project: Project) -> str:
+    """What last stopped the change of labels. Its preview is the newest job that is done."""
+    jobs, now = project.jobs.filter(kind="relabelling"), timezone.now()
+    overdue = jobs.filter(finished=None, due__lt=now)
+    if overdue.exists():
+        # A job cannot record that nothing can be written. Then this write fails, with that cause.
+        overdue.update(due=now)
+    telling = jobs.filter(Q(state="done") | ~Q(error="")).order_by("-pk")
+    return telling.values_list("error", flat=True).first() or ""
