@@ -73,7 +73,7 @@ def set_up(url: str) -> None:
         demo.install()
     _announce(url)
     if settings.DEMO:
-        click.echo("Open it and pick a role to try the demo.")
+        click.echo(f"To try the demo, open {url} and pick a role.")
     if not availability.is_installed():
         click.echo(f"For neural models, run: {availability.INSTALL_COMMAND}")
 
