@@ -4,19 +4,15 @@ import os
 import signal
 import socket
 import stat
-import subprocess
 
 import httpx
+import psutil
 import pytest
 
+from tests.servers import is_alive
 from tests.services import POSTGRES, REDIS
 from tests.site import PASSWORD, Client, Site, wait_for
 from tests.webapp.cast import ATIVAN, DROWSY, POST, jsonl
-
-
-def is_alive(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
-    return bool(state) and not state.strip().startswith(b"Z")
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +101,7 @@ def test_a_port_in_use_is_named(site):
 def test_a_killed_site_leaves_no_process_and_starts_again_as_it_was(site):
     with site.serving():
         admin = site.administrator()
-        children = site.processes()
+        children = list(map(psutil.Process, site.processes()))
         site.process.kill()
     assert len(children) >= 3
     wait_for(lambda: not any(map(is_alive, children)))
@@ -114,5 +110,5 @@ def test_a_killed_site_leaves_no_process_and_starts_again_as_it_was(site):
         assert admin.get("/session")["user"]["username"] == "admin"
         assert Client(site.url).post("/session", username="admin", password=PASSWORD)["user"]
         assert "/join/" not in site.log.read_text()
-        children = site.processes()
+        children = list(map(psutil.Process, site.processes()))
     assert not any(map(is_alive, children))
