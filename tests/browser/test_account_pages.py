@@ -106,6 +106,8 @@ def test_an_administrator_resets_a_password_and_deactivates_its_account(site, ad
 
     button(page, "Deactivate").click()
     expect(button(page, "Reactivate")).to_be_visible()
+    newest = page.locator("[aria-label='Changes to accounts'] tbody tr").first
+    expect(newest.locator("th, td")).to_contain_text(["paul", "deactivated", "admin"])
     paul.reload()
     enter_credentials(paul, "paul", "Sign in")
     expect(paul.get_by_role("alert")).to_contain_text("deactivated")

@@ -9,6 +9,7 @@ import { Page, Row } from "../../ui/Page";
 import { Loaded } from "../../ui/states";
 import { Described, Table } from "../../ui/Table";
 import { Status } from "../admin/Status";
+import { AuditLog } from "../privacy/AuditLog";
 import { PersonDialog } from "./PersonDialog";
 import { peopleQuery, type Person } from "./queries";
 
@@ -59,7 +60,12 @@ export function PeoplePage({ user }: { user: User }) {
           </Card>
         )}
       </Loaded>
-      {user.is_admin && <Status />}
+      {user.is_admin && (
+        <>
+          <Status />
+          <AuditLog />
+        </>
+      )}
       {open && <PersonDialog person={open} onClose={() => setOpenId(undefined)} />}
     </Page>
   );

@@ -9,28 +9,55 @@ import { Card } from "../../ui/Card";
 import { Input, Select } from "../../ui/Field";
 import { capitalised, moment } from "../../ui/format";
 import { Empty, Loaded } from "../../ui/states";
-import { Table } from "../../ui/Table";
+import { Table, type Column } from "../../ui/Table";
 import { Pager, usePaging } from "../paging";
 
 type Entry = components["schemas"]["AuditRow"];
-type Filter = Partial<Pick<Entry, "person" | "action" | "document">>;
+type Filter = Partial<Pick<Entry, "person" | "action" | "document" | "account">>;
 
 const TONES = { viewed: "neutral", changed: "info", exported: "warning" } as const;
 const NARROW = { width: "9.5rem" };
 
-export function AuditLog({ project }: { project: Project }) {
+const WHO: Column<Entry> = { heading: "Who", width: "11rem", cell: ({ person }) => person };
+const ACTION: Column<Entry> = {
+  heading: "Action",
+  width: "7rem",
+  cell: ({ action }) => <Badge tone={TONES[action]}>{capitalised(action)}</Badge>,
+};
+const WHAT: Column<Entry> = { heading: "What", cell: ({ subject }) => subject };
+const DOCUMENT: Column<Entry> = {
+  heading: "Document",
+  cell: ({ document }) => <bdi>{document}</bdi>,
+};
+const ACCOUNT: Column<Entry> = {
+  heading: "Account",
+  width: "11rem",
+  cell: ({ account }) => account,
+};
+const WHEN: Column<Entry> = {
+  heading: "When",
+  width: "11rem",
+  cell: ({ created }) => <span className="muted">{moment(created)}</span>,
+};
+
+/** A project's log, or without one, the changes to accounts. */
+export function AuditLog({ project }: { project?: Project }) {
   const [filter, setFilter] = useState<Filter>({});
   const paging = usePaging();
   const wanted = { ...filter, after: paging.after };
   const query = useQuery({
-    queryKey: ["projects", project.id, "audit-log", wanted],
+    queryKey: project ? ["projects", project.id, "audit-log", wanted] : ["accounts", "log", wanted],
     queryFn: () =>
       unwrap(
-        api.GET("/api/projects/{project}/audit-log", {
-          params: { path: { project: project.id }, query: wanted },
-        }),
+        project
+          ? api.GET("/api/projects/{project}/audit-log", {
+              params: { path: { project: project.id }, query: wanted },
+            })
+          : api.GET("/api/audit-log", { params: { query: wanted } }),
       ),
     placeholderData: keepPreviousData,
+    // Another person may sign in next.
+    gcTime: 0,
   });
 
   const control = (name: keyof Filter) => ({
@@ -42,59 +69,45 @@ export function AuditLog({ project }: { project: Project }) {
     },
   });
 
+  const title = project ? "Audit log" : "Changes to accounts";
+  const columns = project ? [WHO, ACTION, WHAT, DOCUMENT, WHEN] : [ACCOUNT, WHAT, WHO, WHEN];
+
   return (
     <Card
       flush
-      title="Audit log"
-      intro="Repeated views and saves show once in ten minutes."
+      title={title}
+      intro={project && "Repeated views and saves show once in ten minutes."}
       actions={
-        <>
-          <Input aria-label="Only this username" placeholder="Username" {...control("person")} />
-          <Input aria-label="Only this id" placeholder="Document id" {...control("document")} />
-          <Select aria-label="Only this action" {...control("action")}>
-            <option value="">All actions</option>
-            {Object.keys(TONES).map((action) => (
-              <option key={action} value={action}>
-                {capitalised(action)}
-              </option>
-            ))}
-          </Select>
-        </>
+        project ? (
+          <>
+            <Input aria-label="Only this username" placeholder="Username" {...control("person")} />
+            <Input aria-label="Only this id" placeholder="Document id" {...control("document")} />
+            <Select aria-label="Only this action" {...control("action")}>
+              <option value="">All actions</option>
+              {Object.keys(TONES).map((action) => (
+                <option key={action} value={action}>
+                  {capitalised(action)}
+                </option>
+              ))}
+            </Select>
+          </>
+        ) : (
+          <Input aria-label="Only this account" placeholder="Account" {...control("account")} />
+        )
       }
     >
       <Loaded query={query}>
         {({ entries, next }) => (
           <>
-            {entries.length ? <Entries entries={entries} /> : <Empty title="No such entries" />}
+            {entries.length ? (
+              <Table label={title} rows={entries} rowKey={({ id }) => id} columns={columns} />
+            ) : (
+              <Empty title="No such entries" />
+            )}
             <Pager paging={paging} next={next} />
           </>
         )}
       </Loaded>
     </Card>
-  );
-}
-
-function Entries({ entries }: { entries: Entry[] }) {
-  return (
-    <Table
-      label="Audit log"
-      rows={entries}
-      rowKey={({ id }) => id}
-      columns={[
-        { heading: "Who", width: "11rem", cell: ({ person }) => person },
-        {
-          heading: "Action",
-          width: "7rem",
-          cell: ({ action }) => <Badge tone={TONES[action]}>{capitalised(action)}</Badge>,
-        },
-        { heading: "What", cell: ({ subject }) => subject },
-        { heading: "Document", cell: ({ document }) => <bdi>{document}</bdi> },
-        {
-          heading: "When",
-          width: "11rem",
-          cell: ({ created }) => <span className="muted">{moment(created)}</span>,
-        },
-      ]}
-    />
   );
 }
