@@ -1,8 +1,9 @@
 """Arithmetic on offsets. They count code points, and the end is exclusive."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import accumulate, chain
 
 Span = tuple[int, int]
@@ -11,6 +12,8 @@ Extent = tuple[Span, ...]
 """A set of non-whitespace positions, as its sorted maximal runs: equal sets are equal tuples."""
 
 _RUN = re.compile(r"\S+")
+_LONG = 500
+"""Characters in a span. Few corpora have longer ones."""
 
 
 def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
@@ -31,6 +34,33 @@ def extent(text: str, spans: tuple[Span, ...]) -> Extent:
     elif text[spans[0][0] : spans[0][1]].isalnum():
         return spans
     return tuple([run.span() for start, end in spans for run in _RUN.finditer(text, start, end)])
+
+
+class Extents(dict[tuple[Span, ...], Extent]):
+    """The extents of one text, by their spans.
+
+    Long ones are cut from one list of the text's runs, so that nested entities share them.
+    """
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def __missing__(self, spans: tuple[Span, ...]) -> Extent:
+        is_long = len(spans) == 1 and spans[0][1] - spans[0][0] > _LONG
+        found = self[spans] = self._cut(*spans[0]) if is_long else extent(self.text, spans)
+        return found
+
+    @cached_property
+    def _runs(self) -> Extent:
+        return extent(self.text, ((0, len(self.text)),))
+
+    def _cut(self, start: int, end: int) -> Extent:
+        runs = self._runs
+        whole = runs[bisect_left(runs, (start,)) : bisect_left(runs, (end,))][:-1]
+        if not whole:
+            return extent(self.text, ((start, end),))
+        head, tail = ((start, whole[0][0]),), ((whole[-1][1], end),)
+        return extent(self.text, head) + whole + extent(self.text, tail)
 
 
 def hull(spans: Sequence[Span]) -> Span:
@@ -61,16 +91,21 @@ def closed_up(extents: Sequence[Extent]) -> list[Extent]:
 
     Sizes and overlaps stay as they were, but the words of a long extent become one run.
     """
-    runs = set(chain.from_iterable(extents))
-    held = merged(runs)
+    held = merged(set(chain.from_iterable(extents)))
     starts = [start for start, _ in held]
     places = [0, *accumulate([end - start for start, end in held])]
-    moved = {}
-    for start, end in runs:
-        index = bisect_right(starts, start) - 1
+
+    def moved(run: Span) -> Span:
+        index = bisect_right(starts, run[0]) - 1
         cut = starts[index] - places[index]
-        moved[start, end] = start - cut, end - cut
-    return [merged(map(moved.__getitem__, each)) for each in extents]
+        return run[0] - cut, run[1] - cut
+
+    def closed(runs: Extent) -> Extent:
+        if runs and (end := moved(runs[-1])[1]) - (start := moved(runs[0])[0]) == size(runs):
+            return ((start, end),)
+        return merged(map(moved, runs))
+
+    return list(map(closed, extents))
 
 
 def trimmed(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:

@@ -1,14 +1,9 @@
-"""Cases: the groups of items that are decided together, and the ways in which they can differ.
+"""Cases: the groups of items that are decided together."""
 
-The groups depend on the layers alone, never on frequencies, settings or decisions. That is why a
-decision finds its case again in any later run.
-"""
-
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from msgspec import Struct
 
-from annotator.adjudication.clusters import Cluster, Homes
 from annotator.adjudication.decisions import (
     NEEDED,
     ChosenEntity,
@@ -27,16 +22,15 @@ from annotator.adjudication.rules import Ruling
 class Case(Struct, eq=False, gc=False, kw_only=True):
     """Without `kinds`, the annotators agree. Without items, a person added it."""
 
+    id: str
+    sources: tuple[str, ...] = ()
+    """The content ids of the annotators' items in it, sorted."""
     kinds: tuple[Kind, ...] = ()
     rulings: tuple[Ruling, ...] = ()
     state: State = "ruled"
     opposite: bool = False
     entry: Entry | None = None
     """The decision that stands on it."""
-
-    @property
-    def sources(self) -> tuple[str, ...]:
-        raise NotImplementedError
 
     @property
     def items(self) -> list[SourceItem]:
@@ -54,12 +48,6 @@ class Case(Struct, eq=False, gc=False, kw_only=True):
     @property
     def labels(self) -> set[str]:
         return {item.label for _, item in self.items}
-
-    @property
-    def id(self) -> str:
-        if (sources := self.sources) or self.entry is None:
-            return case_id(sources)
-        return self.entry.decision.case
 
     def decision(
         self,
@@ -80,12 +68,8 @@ class EntityCase(Case, eq=False, gc=False, kw_only=True):
     ruled: tuple[ChosenEntity, ...] = ()
     """What the rules make of it, or would if none were off."""
     chosen: tuple[ChosenEntity, ...] = ()
-    made: list[EntityNode] = []
+    made: tuple[EntityNode, ...] = ()
     """The gold entity for each of `chosen`."""
-
-    @property
-    def sources(self) -> tuple[str, ...]:
-        return tuple(sorted([mark.id for mark in self.marks]))
 
     @property
     def items(self) -> list[SourceItem]:
@@ -102,15 +86,11 @@ class EntityCase(Case, eq=False, gc=False, kw_only=True):
 
 class RelationCase(Case, eq=False, gc=False, kw_only=True):
     links: list[Link]
-    ruled: list[Link] = []
+    ruled: tuple[Link, ...] = ()
     """Those that the rules keep, or would if none were off."""
     undecidable: bool = False
     """No rule has an answer."""
     made: dict[Link | ChosenRelation, RelationNode] = {}
-
-    @property
-    def sources(self) -> tuple[str, ...]:
-        return tuple(sorted({link.id for link in self.links}))
 
     @property
     def items(self) -> list[SourceItem]:
@@ -140,10 +120,6 @@ class AttributeCase(Case, eq=False, gc=False, kw_only=True):
     value: str | bool | None = None
 
     @property
-    def sources(self) -> tuple[str, ...]:
-        return attribute_sources(self.node, self.name)
-
-    @property
     def items(self) -> list[SourceItem]:
         return self.node.items
 
@@ -166,55 +142,3 @@ def attribute_sources(node: Node, name: str) -> tuple[str, ...]:
 
 def chosen_link(link: Link) -> ChosenRelation:
     return ChosenRelation(link.label, (link.source.id,), (link.target.id,), link.id)
-
-
-def entity_kinds(cluster: Cluster, annotators: int) -> tuple[Kind, ...]:
-    kinds: list[Kind] = []
-    if len(cluster.marks) > 1:
-        if sum([len(mark.annotators) for mark in cluster.marks]) > len(cluster.annotators):
-            kinds.append("split")
-        elif len({mark.extent for mark in cluster.marks}) > 1:
-            kinds.append("boundary")
-        if len({mark.label for mark in cluster.marks}) > 1:
-            kinds.append("label")
-    if len(cluster.annotators) < annotators:
-        kinds.append("one-sided")
-    return tuple(kinds)
-
-
-def relation_cases(
-    links: list[Link], homes: Homes, clusters: list[Cluster], annotators: int
-) -> Iterator[RelationCase]:
-    """One for each ordered pair, or for both directions where annotators chose different ones."""
-    place = {cluster: i for i, cluster in enumerate(clusters)}
-    pairs: dict[tuple[int, int], list[Link]] = {}
-    for link in links:
-        pairs.setdefault((place[homes[link.source]], place[homes[link.target]]), []).append(link)
-    for pair in sorted(pairs):
-        group, back = pairs[pair], pairs.get((pair[1], pair[0]))
-        turned = back is not None and _cross(group, back)
-        if back is not None and turned:
-            if pair[0] > pair[1]:
-                continue
-            group = group + back
-        if len(group) > 1:
-            group.sort(key=lambda link: (link.relation.label, link.source.id, link.target.id))
-        kinds = _relation_kinds(group, annotators)
-        yield RelationCase(links=group, kinds=("direction", *kinds) if turned else kinds)
-
-
-def _cross(forth: list[Link], back: list[Link]) -> bool:
-    """Whether each direction has an annotator that the other lacks."""
-    one, other = ({link.annotator for link in links} for links in (forth, back))
-    return not (one <= other or other <= one)
-
-
-def _relation_kinds(links: list[Link], annotators: int) -> tuple[Kind, ...]:
-    sides: dict[str, set[str]] = {}
-    for link in links:
-        sides.setdefault(link.annotator, set()).add(link.relation.label)
-    ways = sorted(sides.values(), key=len)
-    relabelled = not all(way <= ways[-1] for way in ways)
-    missed = len(sides) < annotators or len(ways[0]) < len(ways[-1])
-    kinds: tuple[Kind, ...] = ("label",) if relabelled else ()
-    return (*kinds, "one-sided") if missed else kinds

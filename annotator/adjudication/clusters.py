@@ -57,7 +57,7 @@ def merging_order(text: str, layers: Mapping[str, Layer], schema: Schema) -> lis
 
 
 def cluster_marks(marks: list[Mark], links: list[Link], order: list[str]) -> Homes:
-    homes = {mark: Cluster([mark], mark, set(mark.annotators), mark.label) for mark in marks}
+    homes = {mark: Cluster([mark], mark, mark.annotators, mark.label) for mark in marks}
     loose = [mark for mark in marks if len(mark.annotators) < len(order)]
     if not loose:
         return homes
@@ -135,6 +135,6 @@ def _join_pieces(near: _Near, homes: Homes, links: list[Link]) -> None:
 def _move(cluster: Cluster, into: Cluster, homes: Homes) -> None:
     into.marks += cluster.marks
     into.longest = longest_span([into.longest, cluster.longest])
-    into.annotators |= cluster.annotators
+    into.annotators = into.annotators | cluster.annotators
     for mark in cluster.marks:
         homes[mark] = into

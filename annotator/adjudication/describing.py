@@ -1,6 +1,7 @@
 """An outcome as an adjudicator reads it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from operator import itemgetter
 
 from msgspec import structs
 
@@ -12,16 +13,22 @@ from annotator.adjudication.identity import SourceItem
 from annotator.adjudication.marks import Mark
 from annotator.adjudication.options import offers
 from annotator.adjudication.outcome import Outcome, explained
-from annotator.adjudication.undoing import undone
+from annotator.adjudication.undoing import may_undo, undone
+from annotator.collector import collector_paused
 from annotator.spans import Span, merged
 
 
+@collector_paused()
 def differences(outcome: Outcome) -> list[Difference]:
     """In the order of the text, with a relation after both its ends."""
-    placed = [(_position(outcome, case), id, case) for id, case in outcome.by_id.items()]
-    return [describe(outcome, case) for _, _, case in sorted(placed, key=lambda each: each[:2])]
+    placed = []
+    for case in outcome.by_id.values():
+        places = _places(outcome, case)
+        placed.append((_position(case, places), _described(outcome, case, places)))
+    return [difference for _, difference in sorted(placed, key=itemgetter(0))]
 
 
+@collector_paused()
 def provenance(outcome: Outcome) -> dict[str, Provenance]:
     """By gold id."""
     return {
@@ -33,6 +40,10 @@ def provenance(outcome: Outcome) -> dict[str, Provenance]:
 
 
 def describe(outcome: Outcome, case: Case) -> Difference:
+    return _described(outcome, case, _places(outcome, case))
+
+
+def _described(outcome: Outcome, case: Case, places: list[Mark | EntityNode]) -> Difference:
     rules, reason = explained(case.rulings)
     decided = None
     if case.state == "decided" and (entry := outcome.in_force(case)):
@@ -42,27 +53,28 @@ def describe(outcome: Outcome, case: Case) -> Difference:
         subject="relation" if _is_relation(case) else "entity",
         kinds=case.kinds,
         labels=tuple(sorted(case.labels)),
-        spans=merged([span for end in _places(outcome, case) for span in end.spans]),
+        spans=merged([span for end in places for span in end.spans]),
         sides={name: [] for name in outcome.layers} | _sides(case.items),
         gold=tuple(dict.fromkeys([node.id for node in case.nodes])),
         state=case.state,
         opposite=case.opposite,
         rules=rules,
         reason=reason,
-        prompt=_prompt(outcome, case),
-        options=tuple(_options(outcome, case)),
+        prompt=_prompt(outcome.text, case, places),
+        options=_options(outcome, case),
         decision=decided,
         dropped_by=None if decided else _dropped_by(outcome, case),
     )
 
 
-def _options(outcome: Outcome, case: Case) -> Iterator[Option]:
-    resting = outcome.resting_on[case]
-    for option, make in offers(outcome, case):
-        decisions = list(make()) if outcome.steps or resting else []
-        drops = [each.id for each in resting if not decisions[-1].entities]
-        undoes = undone(outcome, decisions, besides=case.id) if outcome.steps else ()
-        yield structs.replace(option, undoes=undoes, drops=tuple(drops))
+def _options(outcome: Outcome, case: Case) -> tuple[Option, ...]:
+    offered = offers(outcome, case)
+    if not may_undo(outcome, case):
+        return tuple([option for option, _ in offered])
+    return tuple(
+        structs.replace(option, undoes=undone(outcome, list(make()), besides=case.id))
+        for option, make in offered
+    )
 
 
 def _dropped_by(outcome: Outcome, case: Case) -> str | None:
@@ -79,8 +91,9 @@ def _dropped_by(outcome: Outcome, case: Case) -> str | None:
 
 
 def _is_relation(case: Case) -> bool:
-    about = case.node if isinstance(case, AttributeCase) else case
-    return isinstance(about, RelationCase | RelationNode)
+    if isinstance(case, AttributeCase):
+        return isinstance(case.node, RelationNode)
+    return isinstance(case, RelationCase)
 
 
 def _sides(items: Iterable[SourceItem]) -> dict[str, list[str]]:
@@ -104,17 +117,18 @@ def _places(outcome: Outcome, case: Case) -> list[Mark | EntityNode]:
     return [found for end in names if (found := outcome.draft.find(end))]
 
 
-def _position(outcome: Outcome, case: Case) -> tuple[int, bool, bool, Span]:
-    starts = [end.extent[0] for end in _places(outcome, case)]
+def _position(case: Case, places: list[Mark | EntityNode]) -> tuple[int, bool, bool, Span, str]:
+    starts = [end.extent[0] for end in places]
     relation = _is_relation(case)
     first = max(starts) if relation else min(starts)
-    return first[0], relation, isinstance(case, AttributeCase), min(starts)
+    return first[0], relation, isinstance(case, AttributeCase), min(starts), case.id
 
 
-def _prompt(outcome: Outcome, case: Case) -> str:
-    first, *others = [wording.quoted(outcome.text, end.spans) for end in _places(outcome, case)[:2]]
+def _prompt(text: str, case: Case, places: list[Mark | EntityNode]) -> str:
+    first = wording.quoted(text, places[0].spans)
     if isinstance(case, EntityCase):
         return f"What should gold have at {first}?"
+    others = [wording.quoted(text, end.spans) for end in places[1:2]]
     if isinstance(case, AttributeCase):
         subject = f"{case.node.label} from {first} to {others[0]}" if others else first
         return f"Which value of {case.name} is right for {subject}?"

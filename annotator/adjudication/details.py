@@ -1,48 +1,54 @@
 """The attributes rule: what merged items carry is pooled, in a way that ignores their order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
 from msgspec import structs
 
-from annotator.adjudication.cases import AttributeCase, attribute_sources
+from annotator.adjudication.cases import AttributeCase, attribute_sources, case_id
 from annotator.adjudication.decisions import Log
 from annotator.adjudication.differences import Settings
 from annotator.adjudication.draft import Draft, Node
 from annotator.adjudication.identity import SourceItem
 from annotator.adjudication.rules import Ruling
-from annotator.layer import Concept, Entity, Layer, Relation
+from annotator.layer import Concept, Entity, Item, Layer, Relation
 
 ATTRIBUTES = Ruling("attributes")
 
 
-def write_gold(draft: Draft, log: Log, settings: Settings) -> tuple[Layer, list[AttributeCase]]:
-    """The draft as a layer, and a case for each attribute of each item."""
-    cases: list[AttributeCase] = []
+def attribute_cases(draft: Draft, log: Log, settings: Settings) -> dict[Node, list[AttributeCase]]:
+    """A case for each attribute of each item that has any."""
+    cases = {}
+    for node in chain[Node](draft.entities.values(), draft.relations.values()):
+        node.pooled = _carry_details(node.items)
+        if (node.pooled or log.attributes) and (own := list(_cases_of(node, log, settings))):
+            cases[node] = own
+    return cases
 
-    def fields(node: Node) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        if _carry_details(node.items):
-            node.pooled, found = True, _pooled([item for _, item in node.items])
-        if node.pooled or log.attributes:
-            own = list(_attribute_cases(node, log, settings))
-            found["attributes"] = {c.name: c.value for c in own if c.value is not None}
-            cases.extend(own)
+
+def write_gold(draft: Draft, attributes: Mapping[Node, list[AttributeCase]]) -> Layer:
+    def written(item: Item, node: Node) -> Item:
+        if not (node.pooled or node.entry):
+            return item
+        fields = _pooled([item for _, item in node.items]) if node.pooled else {}
         if node.details is not None:
-            found |= {k: v for k, v in structs.asdict(node.details).items() if v is not None}
-        found["origin"] = "person" if node.entry else "rule"
-        return found
+            fields |= {k: v for k, v in structs.asdict(node.details).items() if v is not None}
+        values = {c.name: c.value for c in attributes.get(node, ()) if c.value is not None}
+        origin = "person" if node.entry else "rule"
+        return structs.replace(item, attributes=values, origin=origin, **fields)
 
-    entities = [Entity(n.id, n.label, n.spans, **fields(n)) for n in draft.entities.values()]
+    entities = [
+        written(Entity(n.id, n.label, n.spans, origin="rule"), n) for n in draft.entities.values()
+    ]
     relations = [
-        Relation(n.id, n.label, n.source.id, n.target.id, **fields(n))
+        written(Relation(n.id, n.label, n.source.id, n.target.id, origin="rule"), n)
         for n in draft.relations.values()
     ]
-    return Layer(tuple(entities), tuple(relations)), cases
+    return Layer(tuple(entities), tuple(relations))
 
 
-def _attribute_cases(node: Node, log: Log, settings: Settings) -> Iterator[AttributeCase]:
+def _cases_of(node: Node, log: Log, settings: Settings) -> Iterator[AttributeCase]:
     values: dict[str, set[str | bool]] = {name: set() for name in log.attributes}
     givers: dict[str, set[str]] = {}
     for annotator, item in node.items:
@@ -51,7 +57,18 @@ def _attribute_cases(node: Node, log: Log, settings: Settings) -> Iterator[Attri
             givers.setdefault(name, set()).add(annotator)
     annotators = len({annotator for annotator, _ in node.items})
     for name in sorted(values):
-        case = AttributeCase(node=node, name=name, values=sorted(values[name], key=repr))
+        sources = attribute_sources(node, name)
+        entry = log.on_attribute(name, sources) if name in log.attributes else None
+        if not (entry or values[name]):
+            continue
+        case = AttributeCase(
+            id=case_id(sources),
+            sources=sources,
+            entry=entry,
+            node=node,
+            name=name,
+            values=sorted(values[name], key=repr),
+        )
         if len(case.values) > 1:
             case.kinds, case.state = ("attribute",), "open"
             case.rulings = (Ruling("attributes", f"{len(case.values)} values for {name}"),)
@@ -61,13 +78,9 @@ def _attribute_cases(node: Node, log: Log, settings: Settings) -> Iterator[Attri
                 Ruling("attributes", f"{len(givers[name])} of {annotators} set {name}"),
             )
             case.state = "open" if "attributes" in settings.off else "ruled"
-        if name in log.attributes:
-            case.entry = log.on_attribute(name, attribute_sources(node, name))
         if case.entry:
             case.state, case.value = "decided", case.entry.decision.value
             node.shaped(case.entry)
-        elif not case.values:
-            continue
         elif case.state == "ruled":
             case.value = case.values[0]
         yield case

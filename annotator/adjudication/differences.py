@@ -20,7 +20,7 @@ class Undone(Struct, frozen=True):
     effect: str
 
 
-class Option(Struct, frozen=True):
+class Option(Struct, frozen=True, gc=False):
     """`annotators` are those whose version a `take` puts into gold.
 
     `undoes` are people's decisions elsewhere in the document that it would undo, and `drops` the
@@ -43,7 +43,7 @@ class Decided(Struct, frozen=True):
     title: str
 
 
-class Difference(Struct, frozen=True):
+class Difference(Struct, frozen=True, gc=False):
     """One place where the annotators differ. Its id lasts as long as their items there do.
 
     `sides` has the ids of every annotator's items, and `gold` those of what gold has for them.

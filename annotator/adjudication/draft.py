@@ -1,6 +1,6 @@
 """Gold while it is put together. It never holds two identical items, or two with one id."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
@@ -9,6 +9,7 @@ from annotator.adjudication.identity import EntityKey, SourceItem, digest, relat
 from annotator.adjudication.marks import Link, Mark
 from annotator.adjudication.rules import Ruling
 from annotator.layer import Attributes
+from annotator.schema import Schema
 from annotator.spans import Extent, Span
 
 
@@ -75,6 +76,10 @@ class RelationNode(Node, eq=False, gc=False, kw_only=True):
             yield name, {}
         for link in self.links:
             yield link.id, link.relation.attributes
+
+    def is_valid(self, schema: Schema, relabelled: Mapping[Node, str]) -> bool:
+        source, target = (relabelled.get(end, end.label) for end in self.ends)
+        return schema.allows(self.label, source, target)
 
     def take(self, link: Link) -> None:
         self.links.append(link)

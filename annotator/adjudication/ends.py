@@ -1,6 +1,7 @@
 """What a decision rests on. It holds those items in place, so no later run can pull them away."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from msgspec import structs
 
@@ -12,7 +13,7 @@ from annotator.adjudication.identity import digest
 from annotator.adjudication.marks import Link, Mark
 from annotator.adjudication.outcome import Outcome
 from annotator.adjudication.rules import longest_span
-from annotator.spans import extent, overlap
+from annotator.spans import overlap
 
 _HELD = "Kept for another decision"
 
@@ -33,7 +34,7 @@ def last_of_each(decisions: Iterable[Decision]) -> tuple[Decision, ...]:
     return tuple({decision.case: decision for decision in decisions}.values())
 
 
-def taking(case: EntityCase, marks: list[Mark]) -> tuple[ChosenEntity, ...]:
+def taking(case: EntityCase, marks: Iterable[Mark]) -> tuple[ChosenEntity, ...]:
     """These marks as gold. Each of the others joins the one that it overlaps most."""
     groups = {mark: [mark] for mark in sorted(marks, key=lambda mark: mark.key)}
     for other in case.marks:
@@ -98,7 +99,7 @@ class Keeping:
             if not link.valid_for_author:
                 return None
             labels = [mark.label for mark in marks]
-        same_place = extent(text, now[0].spans) == extent(text, now[1].spans)
+        same_place = self.outcome.extents[now[0].spans] == self.outcome.extents[now[1].spans]
         if now[0] is now[1] or (same_place and labels[0] == labels[1]):
             return None
         source, target = (
@@ -139,12 +140,15 @@ class Keeping:
         return end
 
     def _can_relabel(self, home: ChosenEntity, node: EntityNode, label: str) -> bool:
-        labels = self._relabelled | {node: label}
+        outcome, labels = self.outcome, self._relabelled | {node: label}
+        # Another end's new label can mend or break only the relations between the two.
+        between = [
+            relation
+            for other in self._relabelled
+            for relation in min(outcome.touching[node], outcome.touching[other], key=len)
+            if node in relation.ends
+        ]
         return self._used.isdisjoint(home.names) and all(
-            self.outcome.book.schema.allows(
-                relation.label,
-                labels.get(relation.source, relation.source.label),
-                labels.get(relation.target, relation.target.label),
-            )
-            for relation in self.outcome.touching[node]
+            relation.is_valid(outcome.book.schema, labels)
+            for relation in chain(outcome.hindering(node, label), between)
         )

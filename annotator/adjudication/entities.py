@@ -69,7 +69,7 @@ def _keep_other(homes: Homes, links: list[Link], schema: Schema) -> None:
         source, target = homes[link.source], homes[link.target]
         if source is not target:
             for end in rules.keep_other(link, source.label, target.label, schema):
-                needed[homes[end], end.label].add(link.relation.label)
+                needed[homes[end], end.label].add(link.label)
     for (cluster, wildcard), relations in needed.items():
         reason = f"{' and '.join(sorted(relations))} would be invalid with {cluster.label}"
         about_span = [r for r in cluster.rulings if r.rule in ("split", "longest span")]

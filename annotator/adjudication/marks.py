@@ -9,7 +9,7 @@ from annotator.adjudication.identity import EntityKey, entity_id, relation_id
 from annotator.errors import InputError
 from annotator.layer import Entity, Layer, Relation
 from annotator.schema import Schema
-from annotator.spans import Extent, Span, extent, size
+from annotator.spans import Extent, Extents, Span, size
 
 
 class Mark(Struct, eq=False, gc=False):
@@ -23,38 +23,25 @@ class Mark(Struct, eq=False, gc=False):
     entities: list[tuple[str, Entity]]
     key: EntityKey
     """What breaks ties: its extent, and its label's first name."""
-
-    @property
-    def spans(self) -> tuple[Span, ...]:
-        """The plainest of the entities' spans, which can differ in the whitespace they take in."""
-        spans = self.entities[0][1].spans
-        for _, entity in self.entities:
-            if entity.spans != spans:
-                spans = min(spans, entity.spans, key=lambda way: (len(way), size(way), way))
-        return spans
+    spans: tuple[Span, ...]
+    """The plainest of the entities' spans, which can differ in the whitespace they take in."""
 
 
 class Link(Struct, eq=False, gc=False):
     """One annotator's relation, between marks."""
 
+    id: str
+    """The same for every annotator who drew this relation between these marks."""
     annotator: str
     relation: Relation
+    label: str
     source: Mark
     target: Mark
     valid_for_author: bool
 
-    @property
-    def label(self) -> str:
-        return self.relation.label
-
-    @property
-    def id(self) -> str:
-        """The same for every annotator who drew this relation between these marks."""
-        return relation_id(self.source.id, self.relation.label, self.target.id)
-
 
 def read_layers(
-    text: str, layers: Mapping[str, Layer], schema: Schema
+    extents: Extents, layers: Mapping[str, Layer], schema: Schema
 ) -> tuple[list[Mark], list[Link]]:
     """The marks, in the order of the text, and the links. Identical entities pair here."""
     marks: dict[EntityKey, Mark] = {}
@@ -62,20 +49,26 @@ def read_layers(
     for annotator, layer in layers.items():
         by_id = {}
         for entity in layer.entities:
-            key = extent(text, entity.spans), entity.label
+            spans, label = entity.spans, entity.label
+            key = (extent := extents[spans]), label
             if (mark := marks.get(key)) is None:
-                if entity.label not in schema.entity_labels:
+                if label not in schema.entity_labels:
                     raise InputError(
-                        f"{annotator} used the entity label {entity.label!r}, which the schema "
+                        f"{annotator} used the entity label {label!r}, which the schema "
                         "lacks; add it to the schema or relabel those entities"
                     )
-                order = key[0], schema.first_entities.get(entity.label, entity.label)
-                mark = marks[key] = Mark(entity_id(key), *key, size(key[0]), set(), [], order)
+                first = schema.first_entities.get(label)
+                order = key if first is None else (extent, first)
+                mark = Mark(entity_id(key), extent, label, size(extent), set(), [], order, spans)
+                marks[key] = mark
+            elif spans != mark.spans:
+                mark.spans = min(mark.spans, spans, key=lambda way: (len(way), size(way), way))
             mark.annotators.add(annotator)
             mark.entities.append((annotator, entity))
             by_id[entity.id] = mark
         for relation in layer.relations:
-            source, target = by_id[relation.source], by_id[relation.target]
-            valid = schema.allows(relation.label, source.label, target.label)
-            links.append(Link(annotator, relation, source, target, valid))
+            source, label, target = by_id[relation.source], relation.label, by_id[relation.target]
+            id = relation_id(source.id, label, target.id)
+            valid = schema.allows(label, source.label, target.label)
+            links.append(Link(id, annotator, relation, label, source, target, valid))
     return sorted(marks.values(), key=attrgetter("key")), links

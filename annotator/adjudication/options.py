@@ -1,20 +1,21 @@
 """What a person can do about a difference, and the decisions that each option comes to."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
+from operator import attrgetter
 from typing import TypeVar
 
 from msgspec import structs
 
 from annotator.adjudication import wording
 from annotator.adjudication.cases import AttributeCase, Case, EntityCase, RelationCase, chosen_link
-from annotator.adjudication.decisions import ChosenEntity, ChosenRelation, Decision
+from annotator.adjudication.decisions import ChosenRelation, Decision
 from annotator.adjudication.differences import Action, Option
 from annotator.adjudication.draft import EntityNode
 from annotator.adjudication.ends import Keeping, held, last_of_each, taking
 from annotator.adjudication.identity import take_id, vague_id
-from annotator.adjudication.marks import Link
+from annotator.adjudication.marks import Link, Mark
 from annotator.adjudication.outcome import Outcome
 from annotator.errors import InputError
 
@@ -74,19 +75,25 @@ def _sides(outcome: Outcome, side: Callable[[str], _Side]) -> dict[_Side, tuple[
 
 
 def _for_entities(outcome: Outcome, case: EntityCase) -> Iterator[Offer]:
-    def offer(
-        id: str, action: Action, entities: tuple[ChosenEntity, ...], who: tuple[str, ...] = ()
-    ) -> Offer:
-        title = wording.listed(wording.entity(outcome.text, e.spans, e.label) for e in entities)
-        return Option(id, action, title, who), lambda: [case.decision(id, title, entities=entities)]
+    text = outcome.text
+    drops = tuple([each.id for each in outcome.resting_on.get(case, ())])
+    ordered = sorted(case.marks, key=attrgetter("key"))
+    words = {mark: wording.entity(text, mark.spans, mark.label) for mark in ordered}
 
-    yield offer(ACCEPT, "accept", case.ruled if case.state == "open" else case.chosen)
-    sides = _sides(outcome, lambda name: tuple([m for m in case.marks if name in m.annotators]))
+    def offer(id: str, action: Action, marks: Sequence[Mark], who: tuple[str, ...] = ()) -> Offer:
+        title = wording.listed(map(words.__getitem__, marks))
+        option = Option(id, action, title, who, (), () if marks else drops)
+        return option, lambda: [case.decision(id, title, entities=taking(case, marks))]
+
+    ruled = case.ruled if case.state == "open" else case.chosen
+    title = wording.listed([wording.entity(text, e.spans, e.label) for e in ruled])
+    accept = Option(ACCEPT, "accept", title, (), (), () if ruled else drops)
+    yield accept, lambda: [case.decision(ACCEPT, title, entities=ruled)]
+    sides = _sides(outcome, lambda name: tuple([m for m in ordered if name in m.annotators]))
     for marks, who in sides.items():
-        id = take_id(sorted([mark.id for mark in marks]))
-        yield offer(id, "take", taking(case, list(marks)), who)
-    if len(case.marks) > 1:
-        yield offer("both", "both", taking(case, case.marks))
+        yield offer(take_id(sorted([mark.id for mark in marks])), "take", marks, who)
+    if len(ordered) > 1:
+        yield offer("both", "both", ordered)
     yield offer("reject", "reject", ())
 
 
@@ -102,8 +109,9 @@ def _for_relations(outcome: Outcome, case: RelationCase) -> Iterator[Offer]:
     elif case.state == "open" and not case.undecidable:
         yield _keeping(case, ACCEPT, "accept", Keeping(outcome, case.ruled, ()))
 
-    ids = {link: link.id for link in case.links}
-    sides = _sides(outcome, lambda name: frozenset([ids[k] for k in ids if k.annotator == name]))
+    sides = _sides(
+        outcome, lambda name: frozenset([k.id for k in case.links if k.annotator == name])
+    )
     versions = set()
     for side, who in sides.items() if case.links else ():
         own = [link for link in case.links if link.annotator == who[0]]
@@ -146,8 +154,8 @@ def _broken(
     broken: dict[str, dict[Link, tuple[EntityNode, EntityNode]]] = {}
     for link in case.links:
         if (ends := outcome.draft.ends_of(link)) and ends[0] is not ends[1]:
-            labels = [end.label for end in ends]
-            if allows(vague, *labels) and not allows(link.label, *labels):
+            labels = ends[0].label, ends[1].label
+            if not allows(link.label, *labels) and allows(vague, *labels):
                 broken.setdefault(link.label, {})[link] = ends
     return broken
 

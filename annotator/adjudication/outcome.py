@@ -3,23 +3,15 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
-from msgspec import structs
-
-from annotator.adjudication.cases import (
-    AttributeCase,
-    Case,
-    EntityCase,
-    RelationCase,
-    relation_cases,
-)
-from annotator.adjudication.clusters import cluster_marks, merging_order
+from annotator.adjudication.cases import AttributeCase, Case, EntityCase, RelationCase
+from annotator.adjudication.comparing import Comparison
 from annotator.adjudication.decisions import Entry, Log, Step
-from annotator.adjudication.details import ATTRIBUTES, write_gold
+from annotator.adjudication.details import ATTRIBUTES, attribute_cases, write_gold
 from annotator.adjudication.draft import Node, RelationNode
-from annotator.adjudication.entities import judge_entities
 from annotator.adjudication.fates import Fate, FateOutcome
-from annotator.adjudication.marks import Mark, read_layers
+from annotator.adjudication.marks import Mark
 from annotator.adjudication.placing import Placer
 from annotator.adjudication.rules import DUPLICATE, Rulebook, Ruling
 from annotator.collector import collector_paused
@@ -31,34 +23,33 @@ def adjudicate(
 ) -> "Outcome":
     """Gold from the annotators' layers, which are keyed by their names, and people's steps."""
     with collector_paused():
-        return Outcome(text, layers, book, steps)
+        return Outcome(Comparison(text, layers, book), steps)
 
 
 class Outcome:
-    """`gold` leaves out what is still open. `differing` are the cases that are differences."""
+    """`differing` are the cases that are differences."""
 
-    def __init__(
-        self, text: str, layers: Mapping[str, Layer], book: Rulebook, steps: Sequence[Step]
-    ) -> None:
-        self.text, self.layers, self.book, self.steps = text, layers, book, steps
-        if len(layers) == 1:
-            # Nobody else was asked, so no item could have a second vote.
-            book = structs.replace(book, settings=structs.replace(book.settings, min_votes=1))
-        marks, links = read_layers(text, layers, book.schema)
-        homes = cluster_marks(marks, links, merging_order(text, layers, book.schema))
-        clusters = judge_entities(homes, links, book)
+    def __init__(self, comparison: Comparison, steps: Sequence[Step]) -> None:
+        self.text, self.layers, self.book = comparison.text, comparison.layers, comparison.book
+        self._comparison, self.extents, self.steps = comparison, comparison.extents, steps
         self._log = Log(steps)
-        placer = Placer(text, book, self._log)
-        placer.place_entities(clusters, len(layers))
-        placer.place_relations(list(relation_cases(links, homes, clusters, len(layers))))
+        self._hindering: dict[tuple[Node, str], list[RelationNode]] = {}
+        placer = Placer(comparison, self._log)
+        placer.place_entities()
+        placer.place_relations()
 
         self.draft, self.cases, self._placements = placer.draft, placer.cases, placer.placements
-        self.gold, attributes = write_gold(self.draft, self._log, book.settings)
-        self.cases += attributes
+        self.attributes_of = attribute_cases(self.draft, self._log, self.book.settings)
+        self.cases += [case for own in self.attributes_of.values() for case in own]
         self.differing = [case for case in self.cases if case.kinds]
         self.open = sum([case.state == "open" for case in self.differing])
         self.undecided = sum([case.state != "decided" for case in self.differing])
         self.opposites = sum([c.opposite and c.state != "decided" for c in self.differing])
+
+    @cached_property
+    def gold(self) -> Layer:
+        """It leaves out what is still open."""
+        return write_gold(self.draft, self.attributes_of)
 
     @property
     def flagged(self) -> bool:
@@ -66,7 +57,12 @@ class Outcome:
         return any(item.flagged for case in self.cases for _, item in case.items)
 
     def after(self, step: Step) -> "Outcome":
-        return adjudicate(self.text, self.layers, self.book, [*self.steps, step])
+        return self.under([*self.steps, step])
+
+    @collector_paused()
+    def under(self, steps: Sequence[Step]) -> "Outcome":
+        """What the same layers and rules give with another log."""
+        return Outcome(self._comparison, steps)
 
     @cached_property
     def by_id(self) -> dict[str, Case]:
@@ -99,12 +95,26 @@ class Outcome:
         return {case.id: case for case in self.cases}
 
     @cached_property
-    def attributes_of(self) -> defaultdict[Node, list[AttributeCase]]:
-        found: defaultdict[Node, list[AttributeCase]] = defaultdict(list)
-        for case in self.cases:
-            if isinstance(case, AttributeCase):
-                found[case.node].append(case)
-        return found
+    def relied_on(self) -> set[Node]:
+        """Items with a decided attribute, decided relations, and the ends of either."""
+        decided = [case for case in self.cases if case.entry and not isinstance(case, EntityCase)]
+        return {each for case in decided for node in case.nodes for each in (node, *node.ends)}
+
+    @cached_property
+    def named_as_ends(self) -> set[str]:
+        """The names by which people's relations find their ends."""
+        chosen = [each for entry in self._log.latest.values() for each in entry.decision.relations]
+        return {name for relation in chosen for name in relation.source + relation.target}
+
+    def hindering(self, node: Node, label: str) -> list[RelationNode]:
+        """The relations that would be invalid if this entity alone had this label."""
+        if (node, label) not in self._hindering:
+            self._hindering[node, label] = [
+                relation
+                for relation in self.touching[node]
+                if not relation.is_valid(self.book.schema, {node: label})
+            ]
+        return self._hindering[node, label]
 
     @cached_property
     def resting_on(self) -> defaultdict[Case, list[RelationCase]]:
@@ -120,7 +130,7 @@ class Outcome:
     @cached_property
     def rejected(self) -> dict[Hashable, Case]:
         """What people left out altogether, under the keys that the draft would give it."""
-        return {key: case for case in self.cases for key in self._rejected(case)}
+        return {key: case for case in self.cases if case.entry for key in self._rejected(case)}
 
     def _rejected(self, case: Case) -> Iterator[Hashable]:
         if case.entry is None or case.entry.decision.entities or case.entry.decision.relations:
@@ -134,14 +144,16 @@ class Outcome:
 
     @cached_property
     def _drawn_again(self) -> dict[Case, Entry]:
-        items = [*self.draft.entities.items(), *self.draft.relations.items()]
+        items = chain[tuple[Hashable, Node]](
+            self.draft.entities.items(), self.draft.relations.items()
+        )
         return {
             case: node.entry
             for key, node in items
-            if (case := self.rejected.get(key))
-            and case.entry
-            and node.entry
+            if node.entry
             and not node.items
+            and (case := self.rejected.get(key))
+            and case.entry
             and node.entry.order > case.entry.order
         }
 

@@ -4,18 +4,20 @@ Entities come first, and relations are judged on the result, so they follow thei
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
-from annotator.adjudication.cases import Case, EntityCase, RelationCase, chosen_link, entity_kinds
-from annotator.adjudication.clusters import Cluster
+from msgspec.structs import replace
+
+from annotator.adjudication.cases import Case, EntityCase, RelationCase, chosen_link
+from annotator.adjudication.comparing import Comparison
 from annotator.adjudication.decisions import NEEDED, ChosenEntity, Decision, End, Entry, Log
 from annotator.adjudication.draft import Draft, EntityNode, Node
 from annotator.adjudication.fates import FateOutcome
 from annotator.adjudication.identity import SourceItem, digest
 from annotator.adjudication.marks import Link, Mark
 from annotator.adjudication.relations import Verdict, judge_pair
-from annotator.adjudication.revisions import revised_cases, successor
-from annotator.adjudication.rules import DUPLICATE, REVISED, Rulebook, Ruling
-from annotator.spans import extent
+from annotator.adjudication.revisions import revised_cases, successors
+from annotator.adjudication.rules import DUPLICATE, REVISED, Ruling
 
 Placement = tuple[Sequence[SourceItem], tuple[Ruling, ...], Node | FateOutcome, bool]
 """Items, why, the gold item that they went into or else their fate, and whether it changed them."""
@@ -24,34 +26,19 @@ _SELF_LOOP = Verdict("drop", Ruling("self-loop"))
 
 
 class Placer:
-    def __init__(self, text: str, book: Rulebook, log: Log) -> None:
-        self.text = text
-        self.book = book
-        self.off = book.settings.off
+    def __init__(self, comparison: Comparison, log: Log) -> None:
+        self.comparison = comparison
+        self.book = comparison.applied
+        self.off = self.book.settings.off
         self.log = log
         self.draft = Draft()
         self.cases: list[Case] = []
         self.placements: list[Placement] = []
         self.absent: dict[Mark, tuple[str, bool]] = {}
         """For each mark that gold lacks: the rule behind that, and whether it is a question."""
-        self.marks: dict[str, Mark] = {}
 
-    def place_entities(self, clusters: list[Cluster], annotators: int) -> None:
-        cases = []
-        for cluster in clusters:
-            kinds = entity_kinds(cluster, annotators)
-            case = EntityCase(marks=cluster.marks, kinds=kinds, rulings=cluster.rulings)
-            if cluster.dropped:
-                case.kinds = kinds or ("one-sided",)
-            else:
-                longest = cluster.longest
-                others = sorted([mark.id for mark in cluster.marks if mark is not longest])
-                case.ruled = (ChosenEntity((longest.id, *others), cluster.label, longest.spans),)
-            if self.off and any(ruling.rule in self.off for ruling in cluster.rulings):
-                case.state = "open"
-            cases.append(case)
-        if self.log.latest:
-            self.marks = {mark.id: mark for case in cases for mark in case.marks}
+    def place_entities(self) -> None:
+        cases = list(map(replace, self.comparison.entities))
         revised = revised_cases(cases, self.log)
         for case in cases:
             if self.log.latest and (entry := self._look_up(case, revised)):
@@ -59,9 +46,10 @@ class Placer:
             self._write_entities(case)
         for entry in self.log.added:
             if entry.decision.entities:
-                self._write_entities(EntityCase(marks=[], state="decided", entry=entry))
+                self._write_added(entry)
 
-    def place_relations(self, cases: list[RelationCase]) -> None:
+    def place_relations(self) -> None:
+        cases = [replace(case, made={}) for case in self.comparison.relations]
         verdicts = self._judge([link for case in cases for link in case.links])
         for case in cases:
             self._weigh(case, verdicts)
@@ -76,7 +64,8 @@ class Placer:
                 self._write_ruled(case, verdicts)
         for entry in self.log.added:
             if entry.decision.relations:
-                self._write_decided(RelationCase(links=[], state="decided", entry=entry), entry)
+                case = RelationCase(id=entry.decision.case, links=[], state="decided", entry=entry)
+                self._write_decided(case, entry)
 
     def _look_up(self, case: Case, revised: dict[Case, Decision]) -> Entry | None:
         """Where a decision has lapsed, no rule quietly takes its place."""
@@ -93,6 +82,10 @@ class Placer:
             case.entry, case.state = entry, "decided"
             case.kinds = case.kinds or entry.decision.kinds
 
+    def _write_added(self, entry: Entry) -> None:
+        id = entry.decision.case
+        self._write_entities(EntityCase(id=id, marks=[], state="decided", entry=entry))
+
     def _write_entities(self, case: EntityCase) -> None:
         self.cases.append(case)
         rulings = case.rulings
@@ -103,12 +96,12 @@ class Placer:
         left = {mark.id: mark for mark in case.marks}
         for chosen in case.chosen:
             marks = [left.pop(name) for name in chosen.names if name in left]
-            node = self.draft.entity(chosen, extent(self.text, chosen.spans), marks)
+            node = self.draft.entity(chosen, self.comparison.extents[chosen.spans], marks)
             if len(node.names) > len(chosen.names) and not case.entry:
                 rulings += (DUPLICATE,)
             node.rulings += rulings
             node.shaped(case.entry, chosen.details)
-            case.made.append(node)
+            case.made += (node,)
             for mark in marks:
                 changed = mark.extent != node.extent or mark.label != node.label
                 self.placements.append((mark.entities, rulings, node, changed))
@@ -130,7 +123,7 @@ class Placer:
         for (source, target), together in pairs.items():
             by_label = judge_pair(together, source.label, target.label, self.book)
             for link in together:
-                verdicts[link] = by_label[link.relation.label]
+                verdicts[link] = by_label[link.label]
         return verdicts
 
     def _follow(self, link: Link) -> Verdict:
@@ -158,7 +151,7 @@ class Placer:
             elif verdict.action == "wait" and case.state == "ruled":
                 case.state = "waiting"
             if verdict.action == "keep":
-                case.ruled.append(link)
+                case.ruled += (link,)
             elif ends := self.draft.ends_of(link):
                 lost = True
                 invalid |= not self._allows(link.label, *ends)
@@ -192,24 +185,32 @@ class Placer:
                 node.rulings = rulings
             self.placements.append((((link.annotator, link.relation),), rulings, place, False))
 
+    @cached_property
+    def _marked(self) -> set[str]:
+        return {mark.id for mark in self.comparison.marks}
+
+    @cached_property
+    def _successors(self) -> dict[str, Mark | None]:
+        known = self.log.entities.items()
+        gone = {name: was for name, (_, was) in known if was and name not in self._marked}
+        return dict(zip(gone, successors(self.comparison, gone.values()), strict=True))
+
     def _find(self, end: End) -> EntityNode | None:
         """An end that no annotator has any more is what it became, or else stays as it was."""
         found = self.draft.find(end)
-        if found or not self.marks.keys().isdisjoint(end) or end[0] not in self.log.entities:
+        if found or not self._marked.isdisjoint(end) or end[0] not in self.log.entities:
             return found
         entry, was = self.log.entities[end[0]]
         case = "n" + digest("end", end[0])
         if was is None or case in self.log.latest:
             return None
-        if mark := successor(self.marks.values(), extent(self.text, was.spans), was.label):
+        if mark := self._successors[end[0]]:
             if node := self.draft.named.get(mark.id):
                 self.draft.named[end[0]] = node
             return node
         kept = ChosenEntity(end[:1], was.label, was.spans, was.details)
         held = Decision(case, (), NEEDED, entry.decision.title, entities=(kept,))
-        self._write_entities(
-            EntityCase(marks=[], state="decided", entry=Entry(entry.order, entry.step, held))
-        )
+        self._write_added(Entry(entry.order, entry.step, held))
         return self.draft.find(end)
 
     def _write_decided(self, case: RelationCase, entry: Entry) -> None:

@@ -27,7 +27,7 @@ def judge_pair(links: list[Link], source: str, target: str, book: Rulebook) -> d
     schema, frequencies, min_votes = book.schema, book.frequencies, book.settings.min_votes
     votes: dict[str, set[str]] = {}
     for link in links:
-        votes.setdefault(link.relation.label, set()).add(link.annotator)
+        votes.setdefault(link.label, set()).add(link.annotator)
     annotators = len({link.annotator for link in links})
     if ruling := rules.minimum_votes(annotators, min_votes):
         return dict.fromkeys(votes, Verdict("drop", ruling))
@@ -41,8 +41,8 @@ def judge_pair(links: list[Link], source: str, target: str, book: Rulebook) -> d
             reason = f"{label} cannot join {source} to {target}"
             verdicts[label] = Verdict("drop", Ruling(rule, reason))
         for link in rules.broken_by_merging(links, valid):
-            reason = verdicts[link.relation.label].ruling.reason
-            verdicts[link.relation.label] = Verdict("ask", Ruling("broken by merging", reason))
+            reason = verdicts[link.label].ruling.reason
+            verdicts[link.label] = Verdict("ask", Ruling("broken by merging", reason))
 
     if side_by_side:
         verdicts |= _keep_each(valid, votes, schema, frequencies, min_votes)

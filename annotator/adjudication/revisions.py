@@ -4,13 +4,14 @@ Their ids have changed with them, so they are found again by where they lie.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from annotator.adjudication.cases import Case, EntityCase, RelationCase, chosen_link
+from annotator.adjudication.comparing import Comparison
 from annotator.adjudication.decisions import NEEDED, ChosenEntity, Decision, Entry, Log
 from annotator.adjudication.marks import Mark
 from annotator.matching import overlaps
-from annotator.spans import Extent, overlap
+from annotator.spans import Extent
 
 
 def revised_cases(cases: Sequence[EntityCase | RelationCase], log: Log) -> dict[Case, Decision]:
@@ -18,13 +19,17 @@ def revised_cases(cases: Sequence[EntityCase | RelationCase], log: Log) -> dict[
 
     A case with a decision of its own is asked only if a later one has nowhere else to go.
     """
-    if not log.latest:
+    if not (log.latest and cases):
         return {}
-    ids = {case: case.id for case in cases}
-    own = {case: log.latest[id] for case, id in ids.items() if id in log.latest}
+    own = {case: log.latest[case.id] for case in cases if case.id in log.latest}
     # A decision can stand on one annotator's item while another's copy has moved off.
-    whole = {ids[case] for case in own if len(case.items) >= len(own[case].decision.places)}
-    lapsed = [entry for id, entry in log.latest.items() if id not in whole]
+    whole = {case.id for case in own if len(case.items) >= len(own[case].decision.places)}
+    ends = len(cases[0].places[0])
+    lapsed = [
+        entry
+        for id, entry in log.latest.items()
+        if id not in whole and any(len(place) == ends for place in entry.decision.places)
+    ]
     revised: dict[Case, Decision] = {}
     for entry, heirs in _heirs(lapsed, cases):
         unseen = [case for case in heirs if case not in own or own[case].order < entry.order]
@@ -35,35 +40,44 @@ def revised_cases(cases: Sequence[EntityCase | RelationCase], log: Log) -> dict[
     return revised
 
 
-def successor(marks: Iterable[Mark], extent: Extent, label: str) -> Mark | None:
-    """The mark that such an entity has become, by a change of its boundary or of its label."""
-    near = [
-        mark
-        for mark in marks
-        if mark.extent == extent or (mark.label == label and overlap(mark.extent, extent))
-    ]
-    return min(
-        near,
-        key=lambda mark: (mark.label != label, -overlap(mark.extent, extent), mark.size, mark.key),
-        default=None,
-    )
+def successors(comparison: Comparison, gone: Collection[ChosenEntity]) -> Iterator[Mark | None]:
+    """The mark that each entity has become, by a change of its boundary or of its label."""
+    marks, extents = comparison.marks, [comparison.extents[was.spans] for was in gone]
+    shared = overlaps(extents, [mark.extent for mark in marks])
+    for was, extent, near in zip(gone, extents, shared, strict=True):
+        ranked = [
+            (marks[j].label != was.label, -overlap, marks[j].size, j)
+            for j, overlap in near.items()
+            if marks[j].label == was.label or marks[j].extent == extent
+        ]
+        yield marks[min(ranked)[-1]] if ranked else None
 
 
 def _heirs(
     lapsed: list[Entry], cases: Sequence[EntityCase | RelationCase]
-) -> list[tuple[Entry, list[EntityCase | RelationCase]]]:
+) -> Iterator[tuple[Entry, set[EntityCase | RelationCase]]]:
     """For each decision, the cases with an item that overlaps one of its own at every end."""
-    old = [(n, place) for n, entry in enumerate(lapsed) for place in entry.decision.places]
-    if not old:
-        return []
-    new = [(case, place) for case in cases for place in case.places]
-    heirs: defaultdict[int, dict[EntityCase | RelationCase, None]] = defaultdict(dict)
-    near = overlaps([place[0] for _, place in old], [place[0] for _, place in new])
-    for (n, was), others in zip(old, near, strict=True):
-        for case, now in map(new.__getitem__, others):
-            if len(was) == len(now) and overlap(was[-1], now[-1]):
-                heirs[n][case] = None
-    return [(lapsed[n], list(found)) for n, found in heirs.items()]
+    if not lapsed:
+        return
+    # Ends are compared once each, however many relations share them.
+    new: dict[Extent, int] = {}
+    joining: defaultdict[int, defaultdict[int, list[EntityCase | RelationCase]]]
+    joining = defaultdict(lambda: defaultdict(list))
+    for case in cases:
+        for place in case.places:
+            first, last = new.setdefault(place[0], len(new)), new.setdefault(place[-1], len(new))
+            joining[first][last].append(case)
+    old = list({end for entry in lapsed for place in entry.decision.places for end in place})
+    near = dict(zip(old, overlaps(old, list(new)), strict=True))
+    for entry in lapsed:
+        heirs = {
+            case
+            for place in entry.decision.places
+            for first in near[place[0]]
+            for last in joining[first].keys() & near[place[-1]].keys()
+            for case in joining[first][last]
+        }
+        yield entry, heirs
 
 
 def _contradicts(case: EntityCase | RelationCase, decision: Decision) -> bool:

@@ -124,7 +124,7 @@ def frequent_label(
 def keep_other(link: Link, source: str, target: str, schema: Schema) -> list[Mark]:
     """The ends that stay wildcards, given the labels that won at the two ends."""
     ends = [end for end in (link.source, link.target) if end.label == schema.wildcard_entity]
-    if ends and link.valid_for_author and not schema.allows(link.relation.label, source, target):
+    if ends and link.valid_for_author and not schema.allows(link.label, source, target):
         return ends
     return []
 

@@ -12,7 +12,6 @@ from annotator.adjudication.decisions import NEEDED, ChosenEntity, ChosenRelatio
 from annotator.adjudication.differences import Undone
 from annotator.adjudication.draft import EntityNode, Node, RelationNode
 from annotator.adjudication.outcome import Outcome
-from annotator.spans import extent
 
 
 def undone(
@@ -29,6 +28,17 @@ def undone(
         and case.id != besides
     ]
     return tuple(dict.fromkeys(found))
+
+
+def may_undo(outcome: Outcome, case: Case) -> bool:
+    """False where no other decision is within reach of the case's options."""
+    if not outcome.steps or isinstance(case, AttributeCase):
+        return False
+    if not case.sources or not outcome.relied_on.isdisjoint(case.nodes):
+        return True
+    links = case.links if isinstance(case, RelationCase) else ()
+    ends = [outcome.case_of[end] for link in links for end in (link.source, link.target)]
+    return any(end.entry or not outcome.relied_on.isdisjoint(end.made) for end in ends)
 
 
 def built_on(step: str, outcome: Outcome, without: Outcome) -> Iterator[Undone]:
@@ -65,7 +75,8 @@ class _Change:
         self.changed: list[EntityNode] = []
         for case, decision in self.cases.items():
             if isinstance(case, EntityCase) and decision.entities != case.chosen:
-                self.changed += case.made
+                if not _only_adds(outcome, case, decision):
+                    self.changed += case.made
                 self.named |= {name: None for old in case.chosen for name in old.names}
                 self.named |= {name: new for new in decision.entities for name in new.names}
 
@@ -101,9 +112,9 @@ class _Change:
             yield case, f"changes {was.title}"
 
     def _drawn_again(self, decision: Decision) -> Iterator[tuple[Case, str]]:
-        text, rejected = self.outcome.text, self.outcome.rejected
+        extents, rejected = self.outcome.extents, self.outcome.rejected
         for entity in decision.entities:
-            if case := rejected.get((extent(text, entity.spans), entity.label)):
+            if case := rejected.get((extents[entity.spans], entity.label)):
                 yield case, self._brought_back(entity)
         for relation in decision.relations:
             source, target = map(self.outcome.draft.find, (relation.source, relation.target))
@@ -130,7 +141,7 @@ class _Change:
                     yield case, _drops(outcome, node)
 
     def _attributes(self, node: Node) -> Iterator[tuple[AttributeCase, str]]:
-        for case in self.outcome.attributes_of[node]:
+        for case in self.outcome.attributes_of.get(node, ()):
             if case.value is not None:
                 yield case, f"drops {wording.attribute(case.name, case.value)}"
 
@@ -138,6 +149,12 @@ class _Change:
         """The entity that it will be."""
         now = self.outcome.draft.named
         return next(filter(None, [self.named.get(name, now.get(name)) for name in end]), None)
+
+
+def _only_adds(outcome: Outcome, case: EntityCase, decision: Decision) -> bool:
+    """Then its entities keep their relations, however many they have."""
+    kept, added = decision.entities[: len(case.chosen)], decision.entities[len(case.chosen) :]
+    return kept == case.chosen and all(outcome.named_as_ends.isdisjoint(e.names) for e in added)
 
 
 def _drops(outcome: Outcome, node: RelationNode) -> str:

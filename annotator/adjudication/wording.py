@@ -1,6 +1,7 @@
 """Items in words. No annotator is named, so that a page can hide who is who."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
 from annotator.phrases import wording
 from annotator.spans import Span, covered
@@ -8,22 +9,28 @@ from annotator.spans import Span, covered
 NOTHING = "Leave it out"
 
 _LONGEST_QUOTE = 60
+_MORE_THAN_A_QUOTE = re.compile(rf"(?:\s*+\S){{{_LONGEST_QUOTE + 1}}}")
 
 
 def words(text: str, spans: Iterable[Span]) -> str:
     return wording(covered(text, spans))
 
 
-def quoted(text: str, spans: Iterable[Span]) -> str:
-    found = words(text, spans)
+def quoted(text: str, spans: Sequence[Span]) -> str:
+    """It reads no further than it quotes, since a long entity may have many relations."""
+    pieces = []
+    for start, end in spans[: _LONGEST_QUOTE + 1]:
+        enough = end - start > _LONGEST_QUOTE and _MORE_THAN_A_QUOTE.match(text, start, end)
+        pieces.append((start, enough.end() if enough else end))
+    found = words(text, pieces)
     return f"“{found if len(found) <= _LONGEST_QUOTE else found[:_LONGEST_QUOTE] + '…'}”"
 
 
-def entity(text: str, spans: Iterable[Span], label: str) -> str:
+def entity(text: str, spans: Sequence[Span], label: str) -> str:
     return f"{quoted(text, spans)} as {label}"
 
 
-def relation(text: str, source: Iterable[Span], label: str, target: Iterable[Span]) -> str:
+def relation(text: str, source: Sequence[Span], label: str, target: Sequence[Span]) -> str:
     return f"{quoted(text, source)} {label} {quoted(text, target)}"
 
 
