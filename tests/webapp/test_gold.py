@@ -197,13 +197,14 @@ def test_one_stale_document_is_merged_again_from_its_page(adjudicator, alice, di
 
 def test_a_decision_made_while_the_rules_run_is_kept(adjudicator, alice, disputed, monkeypatch):
     alice.submit(disputed, ATIVAN, DROWSY, ANXIETY, TREATS)
-    store = merging.Merge.store
+    catch_up, choices = merging.Merge.catch_up, ["ben"]
 
-    def decide_first(merge, run):
-        Desk(adjudicator, disputed).choose("label", "ben")
-        store(merge, run)
+    def decide_at_the_last_moment(merge):
+        catch_up(merge)
+        if choices:
+            Desk(adjudicator, disputed).choose("label", choices.pop())
 
-    monkeypatch.setattr(merging.Merge, "store", decide_first)
+    monkeypatch.setattr(merging.Merge, "catch_up", decide_at_the_last_moment)
     adjudicator.job("adjudications")
 
     stats = adjudicator.get("stats")

@@ -25,6 +25,7 @@ from webapp.review.casefiles import rulebook
 from webapp.review.configuring import settings_of
 from webapp.review.merging import Merge, label_frequencies, new_run
 from webapp.review.models import Adjudication, Sources
+from webapp.review.storing import until_stored
 
 MAX_RECOUNTED = 20_000
 """In a larger corpus, merging one document does not count the labels of all the others again."""
@@ -98,15 +99,26 @@ def run_rules(lease: Lease) -> None:
 def _run_on(documents: dict[int, Document], lease: Lease, book: Rulebook, cursor: _Cursor) -> None:
     merge = Merge(lease.project, documents, book)
     cursor.report.count(merge)
+    _store_chunk(merge, documents, lease, book, cursor)
+
+
+@until_stored
+def _store_chunk(
+    merge: Merge, documents: dict[int, Document], lease: Lease, book: Rulebook, cursor: _Cursor
+) -> None:
+    merge.catch_up()
     with lease.writing():
         if not cursor.report.dry_run:
-            cursor.run = cursor.run or new_run(lease.project, book, cursor.revision).pk
-            merge.store(cursor.run)
+            run = cursor.run or new_run(lease.project, book, cursor.revision).pk
+            merge.store(run)
+            cursor.run = run
         cursor.after = max(documents)
         cursor.seen += len(documents)
         lease.advance(cursor)
 
 
+@until_stored
+@collector_paused()
 def merge_one(*, access: Access, document: StoredDocument) -> None:
     """With the project's settings, and the last run's frequencies if no layer has changed."""
     project = access.project

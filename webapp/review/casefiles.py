@@ -1,8 +1,8 @@
-"""Working out a document's gold from what is stored, and storing what it comes to."""
+"""Working out a document's gold from what is stored."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
 from django.db.models.functions import Length
@@ -21,11 +21,7 @@ from annotator.layer import Layer
 from webapp import stored
 from webapp.corpus.models import StoredDocument
 from webapp.corpus.queries import among
-from webapp.layers.authors import named_author
-from webapp.layers.models import GOLD
-from webapp.layers.writing import put_layers
 from webapp.projects.models import Project
-from webapp.projects.services import RelabellingError, hold_schema
 from webapp.review.facets import facets_of
 from webapp.review.models import Adjudication, Run, Sources, Stage, StoredStep
 
@@ -50,6 +46,8 @@ _WRITE_CHARACTERS = 30_000
 class Casefile:
     row: Adjudication
     outcome: Outcome
+    unsaved: list[StoredStep] = field(default_factory=list)
+    """Steps that the outcome has, and the log has not yet."""
 
 
 def rulebook(project: Project, run: Run) -> Rulebook:
@@ -93,26 +91,6 @@ def describe(row: Adjudication, outcome: Outcome) -> None:
     row.gold_digest = digest(outcome.gold, row.facets, row.undecided, row.open, row.opposites)
 
 
-def store(project: Project, files: Collection[Casefile], *, stay_finished: bool = False) -> None:
-    """After a person's change, in the transaction that locked the rows.
-
-    With `stay_finished`, a finished document goes back to the queue only if it has a question.
-    """
-    if hold_schema(project):
-        raise RelabellingError
-    if not files:
-        return
-    gold = named_author(project=project, name=GOLD)
-    put_layers(author=gold, layers={file.row.pk: file.outcome.gold for file in files})
-    for file in files:
-        file.row.version += 1
-        was = file.row.stage, file.row.finished_by_id
-        describe(file.row, file.outcome)
-        if stay_finished and was[0] == Stage.FINISHED and not file.row.open:
-            file.row.stage, file.row.finished_by_id = was
-        file.row.save(update_fields=["version", *DERIVED])
-
-
 def in_turn(project: Project, documents: Iterable[int]) -> Iterator[list[int]]:
     """Those that are the project's, in groups that one transaction may change."""
     rows = StoredDocument.objects.filter(pk__in=among(documents), project=project).order_by("pk")
@@ -132,8 +110,8 @@ def _stage(outcome: Outcome) -> Stage:
         return Stage.OPEN
     if outcome.opposites:
         return Stage.OPPOSITES
-    if outcome.undecided:
-        return Stage.DIFFERENCES
     if outcome.flagged:
         return Stage.FLAGGED
+    if outcome.undecided:
+        return Stage.DIFFERENCES
     return Stage.DECIDED if outcome.differing or outcome.standing else Stage.AGREED

@@ -4,9 +4,6 @@ from textwrap import shorten
 from typing import Literal
 from uuid import UUID
 
-from django.db import transaction
-from django.db.models import F
-
 from annotator import adjudication
 from annotator.adjudication import Decision, Step
 from annotator.adjudication.decisions import NEEDED
@@ -16,16 +13,13 @@ from annotator.adjudication.undoing import built_on
 from annotator.errors import InputError
 from webapp import stored
 from webapp.corpus.models import StoredDocument
-from webapp.corpus.selection import Selection
+from webapp.database.snapshots import snapshot
 from webapp.projects.access import Access
-from webapp.projects.services import hold_project
-from webapp.review.casefiles import Casefile, decisions_in, open_files, standing_steps, store
-from webapp.review.models import Adjudication, Stage, StoredStep, Sweep
+from webapp.review.casefiles import Casefile, decisions_in, open_files, standing_steps
+from webapp.review.models import Stage, StoredStep, Sweep
 from webapp.review.payloads.reviews import GoldEdit, NewDecision, NewStep
-from webapp.review.queue import adjudications, is_stale, unmerged
-
-FINISH_AT_ONCE = 5000
-"""Rows in one write transaction."""
+from webapp.review.queue import adjudications, unmerged
+from webapp.review.storing import store, storing, until_stored
 
 _TITLE_LENGTH = 400
 _CHANGED = "This document's gold has changed since you loaded it. Look at it again."
@@ -35,58 +29,62 @@ class ConflictError(Exception):
     """The person has not seen what they would change."""
 
 
-@transaction.atomic
+@until_stored
 def decide(*, access: Access, document: StoredDocument, request: NewDecision) -> Casefile:
     """Two people can work on one document, as long as they keep to different differences."""
-    file = _open(access, document)
-    if _is_repeat(file, request):
-        return file
-    if not file.row.merged_version <= request.base_version <= file.row.version:
-        raise ConflictError(_CHANGED)
-    try:
-        decisions = adjudication.decide(file.outcome, request.difference, request.option)
-    except GoneError:
-        if request.base_version < file.row.version:
-            raise ConflictError(_CHANGED) from None
-        raise
-    _check_unseen(access, file, request.base_version, decisions)
-    _check_overruled(access, file, request, decisions)
+    with snapshot():
+        file = _open(access, document)
+        if _is_repeat(file, request):
+            return file
+        if not file.row.merged_version <= request.base_version <= file.row.version:
+            raise ConflictError(_CHANGED)
+        try:
+            decisions = adjudication.decide(file.outcome, request.difference, request.option)
+        except GoneError:
+            if request.base_version < file.row.version:
+                raise ConflictError(_CHANGED) from None
+            raise
+        _check_unseen(access, file, request.base_version, decisions)
+        _check_overruled(access, file, request, decisions)
     record(access, file, request.request_id, "decide", decisions, request.reason)
     store(access.project, [file])
     return file
 
 
-@transaction.atomic
+@until_stored
 def edit(*, access: Access, document: StoredDocument, request: GoldEdit) -> Casefile:
-    file = _open(access, document)
-    if _is_repeat(file, request):
-        return file
-    _check_current(file, request)
-    if decisions := adjudication.edit(file.outcome, request.operations):
+    with snapshot():
+        file = _open(access, document)
+        if _is_repeat(file, request):
+            return file
+        _check_current(file, request)
+        if not (decisions := adjudication.edit(file.outcome, request.operations)):
+            return file
         _check_overruled(access, file, request, decisions)
-        record(access, file, request.request_id, "edit", decisions, request.reason)
-        store(access.project, [file])
+    record(access, file, request.request_id, "edit", decisions, request.reason)
+    store(access.project, [file])
     return file
 
 
-@transaction.atomic
+@until_stored
 def finish(*, access: Access, document: StoredDocument, request: NewStep) -> Casefile:
-    file = _open(access, document)
-    if _is_repeat(file, request):
-        return file
-    _check_current(file, request)
-    if unmerged(access.project).filter(document=document).exists():
-        raise InputError("A layer has changed since this gold was made. Run the rules on it first.")
+    with snapshot():
+        file = _open(access, document)
+        if _is_repeat(file, request):
+            return file
+        _check_current(file, request)
+        if unmerged(access.project).filter(document=document).exists():
+            raise InputError(
+                "A layer has changed since this gold was made. Run the rules on it first."
+            )
     if file.outcome.open:
         raise InputError(f"Answer the open questions first: {file.outcome.open} to go.")
     record(access, file, request.request_id, "finish", adjudication.accept_all(file.outcome))
-    store(access.project, [file])
-    file.row.stage, file.row.finished_by = Stage.FINISHED, access.person
-    file.row.save(update_fields=["stage", "finished_by"])
+    store(access.project, [file], finished_by=access.person)
     return file
 
 
-@transaction.atomic
+@until_stored
 def reopen(*, access: Access, document: StoredDocument) -> Casefile:
     file = _open(access, document)
     if file.row.stage == Stage.FINISHED:
@@ -94,48 +92,33 @@ def reopen(*, access: Access, document: StoredDocument) -> Casefile:
     return file
 
 
-@transaction.atomic
+@until_stored
 def undo(*, access: Access, document: StoredDocument, step: UUID) -> Casefile:
     """Undoing a step twice, or one that was never stored, changes nothing."""
-    file = _open(access, document)
-    steps = standing_steps([file.row.pk])
-    if not steps.filter(request_id=step).exists():
-        return file
-    if lost := take_back(file, step):
-        later = steps.get(request_id=lost.step)
-        raise ConflictError(
-            f"A later step by {later.user.username} rests on this one, so undoing it "
-            f"{lost.effect}. Undo that step first, or remove what it made."
-        )
-    steps.filter(request_id=step).update(undone_by=access.person)
-    store(access.project, [file])
+    steps = standing_steps([document.pk])
+    with snapshot():
+        file = _open(access, document)
+        if not steps.filter(request_id=step).exists():
+            return file
+        if lost := take_back(file, step):
+            later = steps.get(request_id=lost.step)
+            raise ConflictError(
+                f"A later step by {later.user.username} rests on this one, so undoing it "
+                f"{lost.effect}. Undo that step first, or remove what it made."
+            )
+    with storing(access.project, [file]):
+        steps.filter(request_id=step).update(undone_by=access.person)
     return file
 
 
 def take_back(file: Casefile, step: UUID) -> Undone | None:
     """Take a step out of the file, unless that would lose later work, which is then returned."""
     was, id = file.outcome, str(step)
-    rest = [each for each in was.steps if each.id != id]
-    without = adjudication.adjudicate(was.text, was.layers, was.book, rest)
+    without = was.under([each for each in was.steps if each.id != id])
     lost = next(built_on(id, was, without), None)
     if lost is None:
         file.outcome = without
     return lost
-
-
-def finish_agreed(*, access: Access, selection: Selection) -> int:
-    """Finish the documents without a difference or a flag. They hold nothing to decide."""
-    agreed = adjudications(access.project).filter(~is_stale(), stage=Stage.AGREED)
-    keys = selection.narrow(agreed, through="document").order_by("pk").values_list("pk", flat=True)
-    finished = after = 0
-    while batch := list(keys.filter(pk__gt=after)[:FINISH_AT_ONCE]):
-        with transaction.atomic():
-            hold_project(access.project)
-            finished += Adjudication.objects.filter(pk__in=batch, stage=Stage.AGREED).update(
-                stage=Stage.FINISHED, finished_by=access.user, version=F("version") + 1
-            )
-        after = batch[-1]
-    return finished
 
 
 def record(
@@ -147,37 +130,35 @@ def record(
     reason: str = "",
     sweep: Sweep | None = None,
 ) -> None:
-    """Add a step to the log and to the file, which the caller then stores."""
-    titles = dict.fromkeys([decision.title for decision in decisions if decision.option != NEEDED])
-    StoredStep.objects.create(
+    """Add a step to the file, which the caller then stores."""
+    step = StoredStep(
         document_id=file.row.pk,
         request_id=request_id,
         version=file.row.version + 1,
         action=action,
         user=access.person,
         sweep=sweep,
-        title="Finish the document"
-        if action == "finish"
-        else shorten("; ".join(titles), _TITLE_LENGTH),
+        title="Finish the document" if action == "finish" else _title(decisions),
         reason=reason,
         decisions=stored.encode(decisions),
     )
+    file.unsaved.append(step)
     file.outcome = file.outcome.after(Step(str(request_id), decisions))
 
 
-def _locked(access: Access, document: StoredDocument) -> Adjudication:
-    hold_project(access.project)
-    if row := adjudications(access.project).select_for_update().filter(pk=document.pk).first():
-        return row
+def _title(decisions: tuple[Decision, ...]) -> str:
+    titles = dict.fromkeys([decision.title for decision in decisions if decision.option != NEEDED])
+    return shorten("; ".join(titles), _TITLE_LENGTH)
+
+
+def _open(access: Access, document: StoredDocument) -> Casefile:
+    project = access.project
+    if file := next(open_files(project, adjudications(project).filter(pk=document.pk)), None):
+        return file
     raise InputError(
         f"{document.name} has no gold that the rules made. Run them first; imported gold is "
         "changed in the consistency view, or by importing it again."
     )
-
-
-def _open(access: Access, document: StoredDocument) -> Casefile:
-    (file,) = open_files(access.project, [_locked(access, document)])
-    return file
 
 
 def _is_repeat(file: Casefile, request: NewStep) -> bool:

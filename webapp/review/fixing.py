@@ -5,25 +5,27 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db import transaction
 from django.db.models import Count, Min, Sum
 
 from annotator import adjudication
 from annotator.adjudication import wording
+from annotator.collector import collector_paused
 from annotator.edits import apply_edits
 from annotator.errors import InputError
 from annotator.fixes import Fixer, Place
 from annotator.layer import Layer
 from webapp import stored
+from webapp.database.snapshots import snapshot
 from webapp.layers.models import GOLD, StoredLayer
 from webapp.projects.access import Access
 from webapp.projects.models import Project
-from webapp.projects.services import hold_project
 from webapp.review import imported
-from webapp.review.casefiles import Casefile, in_turn, open_files, standing_steps, store
+from webapp.review.casefiles import Casefile, in_turn, open_files, standing_steps
 from webapp.review.deciding import record
-from webapp.review.models import Adjudication, Fix, FixedDocument, Sweep
+from webapp.review.models import Fix, FixedDocument, Sweep
 from webapp.review.payloads.sweeps import FixSummary, NewFix, SweepResult
+from webapp.review.queue import adjudications
+from webapp.review.storing import storing, until_stored
 
 LISTED_FIXES = 20
 
@@ -42,6 +44,7 @@ class _Gold:
 
     row: StoredLayer
     file: Casefile | None
+    amendment: imported.Amendment | None = None
 
     @property
     def version(self) -> str:
@@ -66,7 +69,7 @@ def forecasts(
     access: Access, places: Mapping[int, list[Place]], label: str | None
 ) -> dict[int, Forecast]:
     found = {}
-    for gold in _open(access.project, places, lock=False):
+    for gold in _open(access.project, places):
         key = gold.row.document_id
         fixer = Fixer(gold.text, access.project.schema, gold.layer, label)
         overrules = []
@@ -94,13 +97,7 @@ def fix(*, access: Access, request: NewFix) -> SweepResult:
         wanted[case.document][case.version].append(case.place)
     # A document that is fixed has another version, so a repeat passes over it.
     for keys in in_turn(project, wanted):
-        with transaction.atomic():
-            fixed = [
-                gold
-                for gold in _open(project, keys, lock=True)
-                if _fix(access, gold, wanted[gold.row.document_id][gold.version], request, sweep)
-            ]
-            store(project, [gold.file for gold in fixed if gold.file], stay_finished=True)
+        _fix_some(access, {pk: wanted[pk] for pk in keys}, request, sweep)
     done = row.documents.aggregate(total=Sum("places", default=0), documents=Count("pk"))
     skipped = len(set(request.cases)) - done["total"]
     result = SweepResult(sweep.pk, done["total"], skipped, done["documents"])
@@ -120,14 +117,9 @@ def recent_fixes(project: Project) -> list[FixSummary]:
     ]
 
 
-def _open(project: Project, documents: Collection[int], *, lock: bool) -> Iterator[_Gold]:
-    """Rows are locked in the order in which a run of the rules locks them."""
-    merged = Adjudication.objects.filter(pk__in=documents).order_by("pk")
+def _open(project: Project, documents: Collection[int]) -> Iterator[_Gold]:
+    by_key = {row.pk: row for row in adjudications(project).filter(pk__in=documents)}
     layers = StoredLayer.objects.filter(document__in=documents, author__name=GOLD).order_by("pk")
-    if lock:
-        hold_project(project)
-        merged, layers = merged.select_for_update(), layers.select_for_update(of=["self"])
-    by_key = {row.pk: row for row in merged}
     rows = [
         row for row in layers.select_related("document") if row.document.project_id == project.pk
     ]
@@ -138,7 +130,31 @@ def _open(project: Project, documents: Collection[int], *, lock: bool) -> Iterat
             yield _Gold(row, files.get(row.document_id))
 
 
-def _fix(access: Access, gold: _Gold, places: list[Place], request: NewFix, sweep: Sweep) -> bool:
+@until_stored
+@collector_paused()
+def _fix_some(
+    access: Access, wanted: Mapping[int, dict[str, list[Place]]], request: NewFix, sweep: Sweep
+) -> None:
+    """`wanted` has each document's places, by the version that they were seen in."""
+    with snapshot():
+        opened = list(_open(access.project, wanted))
+    fixed = [
+        (gold, note)
+        for gold in opened
+        if (note := _fix(access, gold, wanted[gold.row.document_id][gold.version], request, sweep))
+    ]
+    with storing(access.project, [gold.file for gold, _ in fixed if gold.file], stay_finished=True):
+        imported.hold([gold.row for gold, _ in fixed])
+        for gold, note in fixed:
+            if gold.amendment:
+                imported.change(access, sweep.request_id, gold.amendment)
+            note.save()
+
+
+def _fix(
+    access: Access, gold: _Gold, places: list[Place], request: NewFix, sweep: Sweep
+) -> FixedDocument | None:
+    """Nothing is stored yet."""
     schema, text = access.project.schema, gold.text
     places = [
         p for p in places if 0 <= p.start < p.end <= len(text) and text[p.start : p.end].strip()
@@ -146,21 +162,20 @@ def _fix(access: Access, gold: _Gold, places: list[Place], request: NewFix, swee
     layer = gold.layer
     plan = Fixer(text, schema, layer, request.to).plan(places)
     if not plan.operations:
-        return False
+        return None
     if gold.file:
         decisions = adjudication.edit(gold.file.outcome, plan.operations)
         record(access, gold.file, sweep.request_id, "edit", decisions, request.reason, sweep)
     else:
         after = apply_edits(text, schema, layer, plan.operations)
-        imported.change(access, gold.row, sweep.request_id, plan.operations, after)
+        gold.amendment = imported.Amendment(gold.row, plan.operations, after)
     first = places[0]
     was = next((entity.label for entity in layer.entities if entity.id == first.entity), None)
     words = wording.quoted(text, [(first.start, first.end)])
     title = f"{words}: {was or 'unmarked'} → {request.to or 'unmarked'}"
-    FixedDocument.objects.create(
+    return FixedDocument(
         fix_id=sweep.pk,
         document_id=gold.row.document_id,
         title=f"{title} ({request.reason})" if request.reason else title,
         places=plan.places,
     )
-    return True

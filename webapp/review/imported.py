@@ -1,23 +1,39 @@
 """Changing imported gold. No rules make it, so its log is that of any layer's edits."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 from uuid import UUID, uuid5
 
 from annotator.edits import Operation, apply_edits
 from annotator.fixes import reversal
 from annotator.layer import Layer
 from annotator.relabelling.names import renamed
+from annotator.schema import Schema
 from webapp import stored
+from webapp.database.snapshots import snapshot
 from webapp.layers.models import GOLD, Edit, StoredLayer
 from webapp.layers.standings import adjust
 from webapp.projects.access import Access
-from webapp.projects.services import RelabellingError, hold_schema
+from webapp.review.storing import OutrunError, storing, until_stored
 
 
-def change(
-    access: Access, row: StoredLayer, request_id: UUID, operations: list[Operation], to: Layer
-) -> None:
-    """In the transaction that locked the row. It stays imported, so the rules still leave it."""
+class Amendment(NamedTuple):
+    row: StoredLayer
+    operations: list[Operation]
+    to: Layer
+
+
+def hold(rows: Collection[StoredLayer]) -> None:
+    """Lock layers, which must still be as they were read."""
+    locked = StoredLayer.objects.filter(pk__in=[row.pk for row in rows]).order_by("pk")
+    now = locked.select_for_update(of=["self"]).values_list("pk", "version")
+    if set(now) != {(row.pk, row.version) for row in rows}:
+        raise OutrunError
+
+
+def change(access: Access, request_id: UUID, amendment: Amendment) -> None:
+    """In the transaction that holds the row. It stays imported, so the rules still leave it."""
+    row, operations, to = amendment
     found, row.body, row.version = row.body, stored.encode(to), row.version + 1
     row.save(update_fields=["body", "version"])
     adjust(row.author_id)
@@ -32,14 +48,24 @@ def change(
     )
 
 
+@until_stored
 def undo(access: Access, request_id: UUID, documents: Collection[int]) -> int:
-    """In the caller's transaction. Counts the documents that changed."""
-    if hold_schema(access.project):
-        raise RelabellingError
-    schema, undoing, undone = access.project.schema, uuid5(request_id, "undo"), 0
+    """Counts the documents that changed."""
+    undoing = uuid5(request_id, "undo")
+    with snapshot():
+        amendments = list(_reversals(access.project.schema, request_id, undoing, documents))
+    with storing(access.project, []):
+        hold([each.row for each in amendments])
+        for each in amendments:
+            change(access, undoing, each)
+    return len(amendments)
+
+
+def _reversals(
+    schema: Schema, request_id: UUID, undoing: UUID, documents: Collection[int]
+) -> Iterator[Amendment]:
     gold = StoredLayer.objects.filter(document__in=documents, author__name=GOLD)
-    rows = gold.filter(edits__request_id=request_id)
-    for row in rows.order_by("pk").select_for_update(of=["self"]):
+    for row in gold.filter(edits__request_id=request_id).order_by("pk"):
         fix = row.edits.get(request_id=request_id)
         later = row.edits.filter(version__gt=fix.version)
         # An edit without operations is an import, which has replaced all that the fix touched.
@@ -51,6 +77,4 @@ def undo(access: Access, request_id: UUID, documents: Collection[int]) -> int:
         if operations := reversal(before, after, now):
             if now != after:
                 before = apply_edits(row.document.text, schema, now, operations, allow_retired=True)
-            change(access, row, undoing, operations, before)
-            undone += 1
-    return undone
+            yield Amendment(row, operations, before)

@@ -3,7 +3,7 @@
 from itertools import chain
 from operator import attrgetter
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from annotator.adjudication import Outcome, Rulebook, adjudicate, count_frequencies
 from annotator.adjudication.frequencies import Frequencies
@@ -22,6 +22,7 @@ from webapp.projects.models import Project
 from webapp.review.casefiles import describe, logs, open_files
 from webapp.review.models import Adjudication, Run, Sources, Stage, StoredStep
 from webapp.review.queue import gold_layers
+from webapp.review.storing import OutrunError
 
 _COLUMNS = [field.get_attname() for field in Adjudication._meta.fields]
 
@@ -98,12 +99,22 @@ class Merge:
             )
             describe(self._rows[pk], self.outcomes[pk])
 
+    def catch_up(self) -> None:
+        """Take in what people have decided since the documents were read. It holds no lock."""
+        for old in Adjudication.objects.filter(pk__in=self._outrun(Adjudication.objects.all())):
+            pk = old.pk
+            self._before[pk] = old
+            if old.stage == Stage.FINISHED and old.sources_digest == self._rows[pk].sources_digest:
+                del self._rows[pk], self.outcomes[pk]
+                self.finished.append(pk)
+            else:
+                self.outcomes[pk] = self.outcomes[pk].under(logs([pk])[pk])
+                describe(self._rows[pk], self.outcomes[pk])
+
     def store(self, run: int) -> None:
         """In the caller's transaction."""
-        locked = Adjudication.objects.select_for_update().filter(pk__in=among(self._rows))
-        for pk, version in locked.order_by("pk").values_list("pk", "version"):
-            if pk not in self._before or self._before[pk].version != version:
-                self._catch_up(pk)
+        if self._outrun(Adjudication.objects.select_for_update()):
+            raise OutrunError
         changed = {pk: row for pk, row in self._rows.items() if self._differs(row)}
         same = self._rows.keys() - changed.keys()
         Adjudication.objects.filter(pk__in=among(same)).update(run=run)
@@ -151,29 +162,17 @@ class Merge:
         rows = Adjudication.objects.select_for_update().filter(pk__in=lost).order_by("pk")
         return {file.row.pk: file.outcome.gold for file in open_files(self.project, rows)}
 
-    def _catch_up(self, pk: int) -> None:
-        """A person was at work on the document while it was being merged."""
-        old = self._before[pk] = Adjudication.objects.get(pk=pk)
-        if old.stage == Stage.FINISHED and old.sources_digest == self._rows[pk].sources_digest:
-            del self._rows[pk], self.outcomes[pk]
-            self.finished.append(pk)
-            return
-        was = self.outcomes[pk]
-        self.outcomes[pk] = adjudicate(was.text, was.layers, was.book, logs([pk])[pk])
-        describe(self._rows[pk], self.outcomes[pk])
+    def _outrun(self, rows: QuerySet[Adjudication]) -> list[int]:
+        now = rows.filter(pk__in=among(self._rows)).order_by("pk").values_list("pk", "version")
+        read = {pk: row.version for pk, row in self._before.items()}
+        return [pk for pk, version in now if read.get(pk) != version]
 
     def _differs(self, row: Adjudication) -> bool:
         """A run that changes nothing leaves the version alone, and so interrupts nobody."""
         old = self._before.get(row.pk)
-        return (
-            not old
-            or row.pk in self._lost
-            or (old.sources_digest, old.gold_digest)
-            != (
-                row.sources_digest,
-                row.gold_digest,
-            )
-        )
+        if not old or row.pk in self._lost:
+            return True
+        return (old.sources_digest, old.gold_digest) != (row.sources_digest, row.gold_digest)
 
 
 def _orphaned(documents: list[int]) -> list[int]:

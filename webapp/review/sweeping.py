@@ -2,22 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-
-from django.db import transaction
+from collections.abc import Iterator, Mapping
 
 from annotator.adjudication.describing import describe
 from annotator.adjudication.likeness import Pattern
+from annotator.collector import collector_paused
 from webapp import stored
 from webapp.corpus.models import StoredDocument
+from webapp.database.snapshots import snapshot
 from webapp.projects.access import Access
 from webapp.projects.models import Project
-from webapp.projects.services import hold_project
 from webapp.review import imported
-from webapp.review.casefiles import Casefile, in_turn, open_files, store
+from webapp.review.casefiles import Casefile, in_turn, open_files
 from webapp.review.deciding import record, take_back
 from webapp.review.facets import facet
-from webapp.review.models import Adjudication, Fix, Stage, StoredStep
+from webapp.review.models import Adjudication, Fix, Stage, StoredStep, Sweep
 from webapp.review.payloads.sweeps import (
     MAX_LIKE_CASES,
     LikeCase,
@@ -28,6 +27,7 @@ from webapp.review.payloads.sweeps import (
     SweepUndone,
 )
 from webapp.review.queue import adjudications
+from webapp.review.storing import store, storing, until_stored
 
 CONTEXT = 60
 """Characters shown on each side of a case."""
@@ -78,17 +78,10 @@ def sweep(*, access: Access, document: StoredDocument, request: NewSweep) -> Swe
         wanted[case.document].add(case.difference)
     taken = StoredStep.objects.filter(document__in=wanted, request_id=row.request_id)
     done = set(taken.values_list("document", flat=True))
-    decided = 0
-    for keys in in_turn(project, [pk for pk in wanted if pk not in done]):
-        with transaction.atomic():
-            files = []
-            for file in _open_locked(project, keys):
-                count, decisions = pattern.apply(file.outcome, wanted[file.row.pk])
-                if count:
-                    record(access, file, row.request_id, "decide", decisions, request.reason, row)
-                    files.append(file)
-                    decided += count
-            store(project, files)
+    decided = sum(
+        _apply(access, row, pattern, {pk: wanted[pk] for pk in keys}, request.reason)
+        for keys in in_turn(project, [pk for pk in wanted if pk not in done])
+    )
     result = SweepResult(row.pk, decided, len(set(request.cases)) - decided, row.steps.count())
     row.result = stored.encode(result)
     row.save()
@@ -102,25 +95,46 @@ def undo(*, access: Access, sweep: int) -> SweepUndone:
     steps = row.steps.filter(undone_by=None)
     undone = 0
     for keys in in_turn(project, list(steps.values_list("document", flat=True))):
-        with transaction.atomic():
-            opened = _open_locked(project, keys)
-            standing = set(steps.filter(document__in=keys).values_list("document", flat=True))
-            files = [
-                file
-                for file in opened
-                if file.row.pk in standing and not take_back(file, row.request_id)
-            ]
-            freed = steps.filter(document__in=[file.row.pk for file in files])
-            undone += freed.update(undone_by=access.person)
-            store(project, files, stay_finished=fix is not None)
+        undone += _take_back(access, row, keys, stay_finished=fix is not None)
     kept = steps.filter(document__in=adjudications(project).values("pk")).count()
     if fix is not None:
         for keys in in_turn(project, fix.documents.values_list("document", flat=True)):
-            with transaction.atomic():
-                undone += imported.undo(access, row.request_id, keys)
+            undone += imported.undo(access, row.request_id, keys)
         fix.undone = not kept
         fix.save()
     return SweepUndone(undone, kept)
+
+
+@until_stored
+@collector_paused()
+def _apply(
+    access: Access, row: Sweep, pattern: Pattern, wanted: Mapping[int, set[str]], reason: str
+) -> int:
+    """Counts the differences that were decided."""
+    decided, files = 0, []
+    for file in _open(access.project, list(wanted)):
+        count, decisions = pattern.apply(file.outcome, wanted[file.row.pk])
+        if count:
+            record(access, file, row.request_id, "decide", decisions, reason, row)
+            files.append(file)
+            decided += count
+    store(access.project, files)
+    return decided
+
+
+@until_stored
+@collector_paused()
+def _take_back(access: Access, row: Sweep, documents: list[int], *, stay_finished: bool) -> int:
+    """Counts the documents that changed."""
+    files = [
+        file
+        for file in _open(access.project, documents)
+        if any(step.id == str(row.request_id) for step in file.outcome.steps)
+        and not take_back(file, row.request_id)
+    ]
+    with storing(access.project, files, stay_finished=stay_finished):
+        steps = row.steps.filter(undone_by=None, document__in=[file.row.pk for file in files])
+        return steps.update(undone_by=access.person)
 
 
 def _pattern(project: Project, document: StoredDocument, like: LikeQuery) -> Pattern:
@@ -144,8 +158,6 @@ def _candidates(project: Project, pattern: Pattern) -> Iterator[list[Adjudicatio
         after = batch[-1].pk
 
 
-def _open_locked(project: Project, documents: list[int]) -> list[Casefile]:
-    """In the caller's transaction."""
-    hold_project(project)
-    rows = adjudications(project).filter(pk__in=documents).order_by("pk")
-    return list(open_files(project, rows.select_for_update()))
+def _open(project: Project, documents: list[int]) -> list[Casefile]:
+    with snapshot():
+        return list(open_files(project, adjudications(project).filter(pk__in=documents)))

@@ -31,11 +31,12 @@ from webapp.jobs.services import ensure_job
 from webapp.layers.models import StoredLayer
 from webapp.projects.access import Access
 from webapp.projects.models import Project, Role
-from webapp.review.casefiles import Casefile, describe, store
+from webapp.review.casefiles import Casefile, describe
 from webapp.review.deciding import record
 from webapp.review.merging import label_frequencies, new_run
 from webapp.review.models import Adjudication, Run, Sources, StoredStep
 from webapp.review.queue import gold_layers
+from webapp.review.storing import store
 
 
 class _Question(Struct):
@@ -88,8 +89,8 @@ def _take_up_document(gold: StoredLayer, proposal: _Proposal, book: Rulebook, ru
         if decisions := _same_answer(file.outcome, question, gold.layer, question.id in asked):
             step = uuid4()
             record(Access(run.project, Role.ADJUDICATOR, user), file, step, "decide", decisions)
-            StoredStep.objects.filter(document=document, request_id=step).update(created=created)
             store(run.project, [file])
+            StoredStep.objects.filter(document=document, request_id=step).update(created=created)
 
 
 def _same_answer(
