@@ -128,6 +128,7 @@ def _adjudication(study: Study, census: Census) -> Iterator[str]:
         "Documents whose gold was made by the rules": done.merged,
         "Of those, with no difference to settle": done.agreed,
         "Of those, finished by an adjudicator": done.finished,
+        "Of the finished, accepted as the rules settled them, unchecked": done.unchecked,
         "Differences between annotators": done.differences,
         "Decisions by adjudicators": done.decisions,
         "Direct edits by adjudicators": done.edits,

@@ -30,11 +30,13 @@ class RulesUsed(Struct, frozen=True):
 
 
 class Adjudicated(Struct, frozen=True):
-    """`merged`, `agreed` and `finished` count documents."""
+    """`merged`, `agreed`, `finished` and `unchecked` count documents."""
 
     merged: int
     agreed: int
     finished: int
+    unchecked: int
+    """Finished, with a difference that only the rules decided."""
     differences: int
     decisions: int
     edits: int

@@ -43,6 +43,11 @@ def test_the_queue_is_ordered_filtered_and_followed_by_the_review_page(admin, op
     button(page, "Finish all 2").click()
     expect(queue(page)).to_have_text(differing)
     expect(figure(page, "Finished")).to_have_text("2")
+    button(page, "Accept the rules…").click()
+    button(page, "Finish all 3").click()
+    expect(queue(page)).to_have_text(["question", "opposite"])
+    button(page, "Reopen the unchecked").click()
+    expect(queue(page)).to_have_text(differing)
 
     for name, value, expected in [
         ("Rule", "general label", ["label", "both"]),

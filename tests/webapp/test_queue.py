@@ -1,12 +1,20 @@
+from importlib import import_module
+
 import pytest
+from click.testing import CliRunner
+from django.apps import apps
 
 from tests.webapp.cast import ANXIETY, ATIVAN, DROWSY, POST, relation
-from tests.webapp.reviewing import SEVERE, TREATS, VAGUE, two_layers
+from tests.webapp.releasing import release
+from tests.webapp.reviewing import SEVERE, TREATS, VAGUE, Desk, two_layers
+from webapp.cli.review import adjudicate
+from webapp.review import finishing
 
 AGREED = [ATIVAN], [ATIVAN]
 BOUNDARY = [ATIVAN, ANXIETY], [SEVERE]
 OPPOSED = [ATIVAN, ANXIETY, TREATS], [ATIVAN, ANXIETY, relation("r1", "does_not_treat", "e1", "e3")]
 ASKING = [ATIVAN, ANXIETY, TREATS], [ATIVAN, ANXIETY, VAGUE]
+FLAGGED = [ATIVAN, ANXIETY | {"flagged": True}], [SEVERE]
 
 
 @pytest.fixture
@@ -73,3 +81,46 @@ def test_hundreds_of_documents_in_full_agreement_finish_in_one_step(manager):
     assert manager.ok("post", "gold/finish", {"field": "round", "value": "0"})["documents"] == 150
     assert manager.ok("post", "gold/finish", {})["documents"] == 149
     assert (names(manager), manager.get("gold")["finished"]) == (["d0", "d1"], 299)
+
+
+def test_accepting_the_rules_leaves_what_needs_a_person(manager, monkeypatch):
+    monkeypatch.setattr(finishing, "ROWS_AT_ONCE", 1)
+    documents = two_layers(manager, *[BOUNDARY] * 4, ([DROWSY], []), FLAGGED, OPPOSED, ASKING)
+    manager.add({"id": "d3", "text": POST, "entities": [DROWSY]}, layer="b")
+    Desk(manager, documents[4]).choose("one-sided", "reject")
+    before = Desk(manager, documents[0]).review
+    assert manager.get("gold")["ruled"] == 4
+
+    assert manager.ok("post", "gold/acceptance", {"field": "round", "value": "1"})["documents"] == 1
+    assert manager.ok("post", "gold/acceptance", {})["documents"] == 3
+    assert names(manager) == ["d7", "d6", "d5", "d3"]
+    after = Desk(manager, documents[0]).review
+    assert after == before | {"finished_by": manager.user.username, "version": 2}
+
+
+def test_unchecked_documents_are_owned_up_to_and_can_be_reopened_for_other_rules(manager):
+    def run(*options):
+        return CliRunner().invoke(adjudicate, ["study", *options], catch_exceptions=False).stdout
+
+    Desk(manager, two_layers(manager, *[BOUNDARY] * 4)[0]).send("finish")
+    assert "Finished 3 documents that the rules settled." in run("--accept-rules")
+    assert "the rules settled them, unchecked | 3 |" in release(manager).files["README.md"]
+    manager.ok("put", "gold/rules", {"off": ["longest span"]})
+    run()
+    assert names(manager) == []
+
+    assert manager.ok("delete", "gold/acceptance?field=round&value=0") == {"documents": 1}
+    assert "Reopened 2 documents" in run("--reopen-unchecked")
+    assert names(manager, show="open") == ["d1", "d2", "d3"]
+
+
+def test_a_flag_that_was_stored_behind_differences_is_brought_out_by_migrating(manager):
+    def stages():
+        return list(manager.project.adjudication_set.order_by("pk").values_list("stage", flat=True))
+
+    two_layers(manager, BOUNDARY, FLAGGED, ([DROWSY | {"flagged": True}], [DROWSY]))
+    migration = import_module("webapp.review.migrations.0003_flags_first")
+    migration.differences_first(apps, None)
+    assert stages() == [2, 2, 3]
+    migration.flags_first(apps, None)
+    assert stages() == [3, 2, 2]

@@ -83,6 +83,8 @@ CHANGES = {
     "POST documents/review/merge": "gold merged again",
     "DELETE documents/review/steps/N": "step of gold undone",
     "POST ensembles": "ensemble made",
+    "POST gold/acceptance": "documents finished as the rules settled them",
+    "DELETE gold/acceptance": "unchecked documents reopened",
     "POST gold/finish": "agreed documents finished",
     "POST gold/fixes": "gold, by a bulk fix",
     "PUT gold/rules": "settings of the rules",

@@ -16,7 +16,7 @@ from webapp.cli.terminal import (
 from webapp.corpus.selection import ROUND, Selection
 from webapp.jobs.models import JobKind
 from webapp.projects.access import operator_access
-from webapp.review import configuring, deciding
+from webapp.review import configuring, finishing
 from webapp.review.adjudicating import AdjudicationOptions, AdjudicationReport
 from webapp.review.queue import gold_summary
 
@@ -29,6 +29,8 @@ _FATES = ("kept", "merged", "changed", "dropped", "open")
 @where_option
 @click.option("--dry-run", is_flag=True, help="Say what the rules would do, and store nothing.")
 @click.option("--finish-agreed", is_flag=True, help="Then finish documents without a difference.")
+@click.option("--accept-rules", is_flag=True, help="Then finish those that the rules settled.")
+@click.option("--reopen-unchecked", is_flag=True, help="First take back --accept-rules.")
 @json_option
 def adjudicate(
     project: str,
@@ -36,15 +38,21 @@ def adjudicate(
     where: tuple[str, str] | None,
     dry_run: bool,
     finish_agreed: bool,
+    accept_rules: bool,
+    reopen_unchecked: bool,
     as_json: bool,
 ) -> None:
     """Merge the annotators' layers into gold, by rule."""
     if round is not None and where:
         raise click.UsageError("Give --round or --where, not both.")
-    if dry_run and finish_agreed:
-        raise click.UsageError("A dry run stores nothing, so it cannot finish documents.")
+    if dry_run and (finish_agreed or accept_rules or reopen_unchecked):
+        raise click.UsageError("A dry run stores nothing, so it cannot finish or reopen documents.")
     selection = Selection(*where or ()) if round is None else Selection(ROUND, round)
     found = find_project(project)
+    access = operator_access(found)
+    if reopen_unchecked:
+        reopened = finishing.reopen_unchecked(access=access, selection=selection)
+        click.echo(f"Reopened {counted(reopened, 'document')} that the rules settled.", err=as_json)
     options = AdjudicationOptions(selection.field, selection.value, dry_run)
     report = run_job(found, JobKind.ADJUDICATION, options, AdjudicationReport)
     print_notes(report.not_merged)
@@ -53,8 +61,11 @@ def adjudicate(
     else:
         _print_report(report)
     if finish_agreed:
-        finished = deciding.finish_agreed(access=operator_access(found), selection=selection)
+        finished = finishing.finish_agreed(access=access, selection=selection)
         click.echo(f"Finished {counted(finished, 'document')} without differences.", err=as_json)
+    if accept_rules:
+        finished = finishing.accept_rules(access=access, selection=selection)
+        click.echo(f"Finished {counted(finished, 'document')} that the rules settled.", err=as_json)
 
 
 @click.command()
@@ -102,6 +113,7 @@ def gold(project: str, as_json: bool) -> None:
             ("Unfinished", summary.unfinished),
             ("  with open questions", summary.with_open_questions),
             ("  with opposite relations", summary.with_opposites),
+            ("  with every difference settled", summary.ruled),
             ("  without differences", summary.agreed),
             ("Stale", summary.stale),
         ],

@@ -34,6 +34,7 @@ from webapp.projects.models import Project
 from webapp.releases import choosing
 from webapp.releases.options import ExportSplit
 from webapp.releases.payloads import NewRelease
+from webapp.review.finishing import UNCHECKED
 from webapp.review.models import Stage, StoredStep
 from webapp.review.queue import adjudications
 from webapp.sampling.payloads import SampleDetail
@@ -214,6 +215,7 @@ def _adjudicated(project: Project) -> Adjudicated:
         merged=merged.count(),
         agreed=merged.filter(differences=0).count(),
         finished=merged.filter(stage=Stage.FINISHED).count(),
+        unchecked=merged.filter(UNCHECKED).count(),
         differences=merged.aggregate(total=Sum("differences", default=0))["total"],
         decisions=steps.filter(action="decide").count(),
         edits=steps.filter(action="edit").count(),

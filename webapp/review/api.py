@@ -16,7 +16,7 @@ from webapp.jobs.services import start_job
 from webapp.projects.views import ReviewerView
 from webapp.rest.openapi import parameters
 from webapp.rest.payloads import body, query
-from webapp.review import configuring, deciding, fixing, queue, sweeping
+from webapp.review import configuring, deciding, finishing, fixing, queue, sweeping
 from webapp.review.adjudicating import AdjudicationOptions, merge_one
 from webapp.review.casefiles import Casefile
 from webapp.review.payloads import gold, sweeps
@@ -63,8 +63,23 @@ class FinishAgreedView(ReviewerView):
     @extend_schema(request=Selection, responses=gold.DocumentCount)
     def post(self, request: Request) -> Response:
         """Finish every document on which the annotators agree in full."""
-        finished = deciding.finish_agreed(access=self.access, selection=body(request, Selection))
+        finished = finishing.finish_agreed(access=self.access, selection=body(request, Selection))
         return Response(gold.DocumentCount(finished))
+
+
+class AcceptanceView(ReviewerView):
+    @extend_schema(request=Selection, responses=gold.DocumentCount)
+    def post(self, request: Request) -> Response:
+        """Finish every document with differences, but no question, opposite relations or flag."""
+        finished = finishing.accept_rules(access=self.access, selection=body(request, Selection))
+        return Response(gold.DocumentCount(finished))
+
+    @extend_schema(parameters=parameters(Selection), responses={200: gold.DocumentCount})
+    def delete(self, request: Request) -> Response:
+        """Reopen the finished documents that have a difference which only the rules decided."""
+        selection = query(request, Selection)
+        reopened = finishing.reopen_unchecked(access=self.access, selection=selection)
+        return Response(gold.DocumentCount(reopened))
 
 
 class FixesView(ReviewerView):

@@ -28,8 +28,8 @@ class Stage(models.IntegerChoices):
 
     OPEN = 0
     OPPOSITES = 1
-    DIFFERENCES = 2
-    FLAGGED = 3
+    FLAGGED = 2
+    DIFFERENCES = 3
     DECIDED = 4
     AGREED = 5
     FINISHED = 6

@@ -29,11 +29,14 @@ from webapp.review.payloads.gold import (
 MAX_READY_CHECKS = 10_000
 """How many of the newest changes are looked at for `ready`, so that it answers at any size."""
 
+RULED = (Stage.DIFFERENCES, Stage.DECIDED)
+"""The stages that accepting the rules finishes."""
+
 _STAGES: dict[int, StageName] = {
     Stage.OPEN: "open",
     Stage.OPPOSITES: "opposites",
-    Stage.DIFFERENCES: "differences",
     Stage.FLAGGED: "flagged",
+    Stage.DIFFERENCES: "differences",
     Stage.DECIDED: "decided",
     Stage.AGREED: "agreed",
     Stage.FINISHED: "finished",
@@ -81,6 +84,7 @@ def gold_summary(project: Project) -> GoldSummary:
         finished=stages[Stage.FINISHED],
         unfinished=stages.total() - stages[Stage.FINISHED],
         agreed=stages[Stage.AGREED] - stale[Stage.AGREED],
+        ruled=sum(stages[stage] - stale[stage] for stage in RULED),
         with_open_questions=stages[Stage.OPEN],
         open_questions=asking["questions"],
         with_opposites=stages[Stage.OPPOSITES] + asking["opposed"],

@@ -7,6 +7,7 @@ urlpatterns = [
     path("gold", api.GoldView.as_view()),
     path("gold/documents", api.GoldDocumentsView.as_view()),
     path("gold/rules", api.RulesView.as_view()),
+    path("gold/acceptance", api.AcceptanceView.as_view()),
     path("gold/finish", api.FinishAgreedView.as_view()),
     path("gold/fixes", api.FixesView.as_view()),
     path("gold/sweeps/<int:sweep>", api.SweepView.as_view()),

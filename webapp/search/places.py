@@ -13,7 +13,7 @@ from annotator.spans import Span, covered
 from webapp.corpus.queries import chunks_of
 from webapp.projects.access import Access
 from webapp.review import fixing
-from webapp.review.payloads import MAX_FIXED_PLACES
+from webapp.review.payloads.sweeps import MAX_FIXED_PLACES
 from webapp.search import scope
 from webapp.search.consistency import mentions, prepared, unmarked_texts
 from webapp.search.payloads import (

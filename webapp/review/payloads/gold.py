@@ -7,8 +7,8 @@ from msgspec import Meta, Struct
 from annotator.adjudication.differences import Kind, Settings
 from webapp.corpus.selection import Selection
 
-StageName = Literal["open", "opposites", "differences", "flagged", "decided", "agreed", "finished"]
-"""In the order of the queue. `flagged` has nothing undecided, but an annotator's flag."""
+StageName = Literal["open", "opposites", "flagged", "differences", "decided", "agreed", "finished"]
+"""In the order of the queue."""
 
 Show = Literal["unfinished", "open", "opposites", "agreed", "stale", "finished", "all"]
 
@@ -27,7 +27,8 @@ class GoldSummary(Struct):
 
     `ready` have all the layers that they need and no gold yet; with `more_ready` there may be more
     than were counted. `stale` have gold that was made before one of their layers changed. `agreed`
-    are unfinished, not stale and without a difference, so that one step finishes them.
+    are unfinished, not stale and without a difference, so that one step finishes them. So does
+    another for the `ruled`, which have differences, but no question, opposite relations or flag.
     """
 
     documents: int
@@ -39,6 +40,7 @@ class GoldSummary(Struct):
     finished: int
     unfinished: int
     agreed: int
+    ruled: int
     with_open_questions: int
     open_questions: int
     with_opposites: int

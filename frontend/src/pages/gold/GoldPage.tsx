@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { Fragment } from "react";
 import { navigate, useSearch } from "wouter/use-browser-location";
 import { api, inProject, unwrap } from "../../api/client";
 import type { AdjudicationReport, GoldSummary, Project, User } from "../../api/types";
@@ -15,7 +16,7 @@ import { senderOf } from "../review/saving/senders";
 import { Unsaved } from "../review/saving/Unsaved";
 import { SelectionPicker } from "../SelectionPicker";
 import { type Filter, filterIn, queuePath } from "./filter";
-import { FinishAgreed } from "./FinishAgreed";
+import { AcceptRules, FinishAgreed } from "./Finishing";
 import { GoldQueue } from "./GoldQueue";
 import { RulesCard } from "./RulesCard";
 
@@ -58,10 +59,13 @@ export function GoldPage({ project, user }: { project: Project; user: User }) {
             <Summary gold={gold} isNarrowed={selection.field !== undefined} />
             <RulesCard {...{ project, gold, selection, busy }} onRun={start.mutate} />
             {leads && run}
-            <FinishAgreed
-              key={`${filter.field} ${filter.value}`}
-              {...{ project, gold, selection }}
-            />
+            <Fragment key={`${filter.field} ${filter.value}`}>
+              <FinishAgreed {...{ project, gold, selection }} />
+              <AcceptRules
+                {...{ project, gold, selection }}
+                showsFinished={filter.show === "finished"}
+              />
+            </Fragment>
             {gold.with_gold > gold.imported && (
               <GoldQueue {...{ project, gold, filter }} onChange={change} />
             )}
