@@ -64,6 +64,29 @@ def test_a_release_holds_every_layer_and_guideline_with_checksums(manager, study
     assert made.report["sha256"] == hashlib.sha256(made.content).hexdigest()
 
 
+def test_a_release_is_up_to_date_until_what_it_holds_changes(manager, alice, study):
+    def current():
+        listed = manager.get("releases")
+        return [each["name"] for each in listed["releases"] if each["id"] in listed["current"]]
+
+    document = alice.get("queue")["next"]
+    desk = Desk(manager, document)
+    release(manager, "1")
+    alice.edit(document, add(ATIVAN))
+    manager.job("adjudications")
+    assert current() == ["1"]
+    desk.send("decisions", difference=desk.review["differences"][0]["id"], option="reject")
+    assert current() == []
+    release(manager, "2")
+    assert current() == ["2"]
+    recount(manager.project)
+    assert current() == []
+    release(manager, "2")
+    assert current() == ["2"]
+    manager.ok("put", "guideline", {"text": "Mark all.", "base_version": 2})
+    assert current() == []
+
+
 def test_the_commands_make_and_fetch_what_the_api_does(manager, study, tmp_path):
     def run(command, *arguments):
         return CliRunner().invoke(command, ["study", *arguments], catch_exceptions=False).stdout

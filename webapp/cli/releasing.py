@@ -107,8 +107,7 @@ def list_releases(project: str, name: str | None, out: Path | None, as_json: boo
         raise click.UsageError("--out needs the name of a release, and prints no JSON.")
     found = find_project(project)
     if name is None:
-        made = [ReleaseSummary.of(each) for each in keeping.releases(found)]
-        listed = ReleaseList(made, list(obstacles(found)))
+        listed = keeping.listing(found)
         return print_json(listed) if as_json else _print_list(listed)
     chosen = keeping.find_release(found, name)
     if out:
@@ -133,9 +132,16 @@ def _print_list(listed: ReleaseList) -> None:
     if not listed.releases:
         return click.echo("Nothing has been released.")
     return print_table(
-        ["Release", "Made", "Documents", "Holds", "SHA-256"],
+        ["Release", "Made", "Documents", "Holds", "Up to date", "SHA-256"],
         [
-            (each.name, f"{each.created:%Y-%m-%d}", each.documents, _holds(each), each.sha256[:12])
+            (
+                each.name,
+                f"{each.created:%Y-%m-%d}",
+                each.documents,
+                _holds(each),
+                "yes" if each.id in listed.current else "no",
+                each.sha256[:12],
+            )
             for each in listed.releases
         ],
     )

@@ -19,7 +19,7 @@ from webapp.jobs.lease import Lease
 from webapp.layers.standings import is_counted
 from webapp.projects.models import Project
 from webapp.projects.services import clean_name
-from webapp.releases import choosing
+from webapp.releases import choosing, keeping
 from webapp.releases.gathering import Gathering, source_field
 from webapp.releases.models import Release
 from webapp.releases.payloads import NewRelease, ReleaseReport
@@ -53,7 +53,7 @@ def freeze(lease: Lease) -> None:
         with _settled_snapshot(lease.project):
             project = Project.objects.get(pk=job.project_id)
             wanted = checked(project, lease.options(NewRelease))
-            gathering = Gathering(project, wanted)
+            gathering, stamp = Gathering(project, wanted), keeping.stamp(project)
             works = gathering.works(partial(lease.progress, "Writing the release"))
             contents = pack(gathering.study(), works, gathering.disclosure(), draft)
         release = Release(
@@ -67,6 +67,7 @@ def freeze(lease: Lease) -> None:
             pseudonyms=gathering.pseudonyms,
             held=stored.encode(gathering.held),
             contents=stored.encode(contents),
+            stamp=stamp,
         )
         with lease.writing():
             kept = _keep(release, draft)
@@ -105,6 +106,9 @@ def _keep(release: Release, draft: Path) -> Release:
             f"There is a release called {release.name} already, and the project or the choices "
             "have changed since. A release never changes, so give this one another name."
         )
+    else:
+        earlier.stamp = release.stamp
+        earlier.save(update_fields=["stamp"])
     kept = earlier or release
     kept.file.parent.mkdir(mode=0o700, exist_ok=True)
     kept.file.unlink(missing_ok=True)

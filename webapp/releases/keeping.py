@@ -9,16 +9,42 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.text import slugify
 
+from annotator.adjudication.identity import digest
 from annotator.errors import InputError
 from annotator.releases.manifest import TABLES
 from webapp import stored
+from webapp.layers import standings
+from webapp.layers.models import AuthorKind
 from webapp.projects.models import Project
 from webapp.releases.models import Release, folder_of
+from webapp.releases.payloads import ReleaseList, ReleaseSummary
+from webapp.releases.readiness import obstacles
+from webapp.review.models import Adjudication, Stage
 
 
 def releases(project: Project) -> QuerySet[Release]:
     """Newest first."""
     return project.releases.select_related("user").defer("held", "contents").order_by("-pk")
+
+
+def listing(project: Project) -> ReleaseList:
+    made = list(releases(project))
+    now = stamp(project) if made else None
+    current = [each.pk for each in made if each.stamp == now and not each.withdrawn]
+    return ReleaseList(list(map(ReleaseSummary.of, made)), current, list(obstacles(project)))
+
+
+def stamp(project: Project) -> str:
+    """Different after a change to the documents, finished work, gold, schema or guideline."""
+    # Someone who has only opened the editor is an author too, and changes nothing.
+    authors = project.authors.exclude(kind=AuthorKind.MODEL).filter(standing__changes__gt=0)
+    state = (
+        standings.stamp(project, list(authors.order_by("pk").values_list("pk", flat=True))),
+        Adjudication.objects.filter(project=project, stage=Stage.FINISHED).count(),
+        project.schema_json,
+        project.guidelines.count(),
+    )
+    return digest(str(state))
 
 
 def find_release(project: Project, name: str) -> Release:

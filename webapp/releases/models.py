@@ -29,6 +29,8 @@ class Release(models.Model):
     held = models.TextField()
     """The keys of its documents, as the first and the last of each run."""
     contents = models.TextField(blank=True)
+    stamp = models.CharField(max_length=16, db_default="")
+    """The state of the project that it shows."""
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_release")]

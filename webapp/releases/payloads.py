@@ -65,9 +65,13 @@ class ReleaseSummary(Struct):
 
 
 class ReleaseList(Struct):
-    """The newest first, and what stands in the way of another."""
+    """The newest first, and what stands in the way of another.
+
+    `current` has the ids of those since which the project has not changed.
+    """
 
     releases: list[ReleaseSummary]
+    current: list[int]
     obstacles: list[Obstacle]
 
 

@@ -14,14 +14,7 @@ from webapp.projects.views import ProjectView
 from webapp.releases import keeping
 from webapp.releases.freezing import checked
 from webapp.releases.models import Release
-from webapp.releases.payloads import (
-    NewRelease,
-    ReleaseDetail,
-    ReleaseFileQuery,
-    ReleaseList,
-    ReleaseSummary,
-)
-from webapp.releases.readiness import obstacles
+from webapp.releases.payloads import NewRelease, ReleaseDetail, ReleaseFileQuery, ReleaseList
 from webapp.rest.openapi import parameters
 from webapp.rest.payloads import body, query
 
@@ -38,9 +31,7 @@ class _ReleaseView(ProjectView):
 class ReleasesView(_ReleaseView):
     @extend_schema(responses=ReleaseList)
     def get(self, request: Request) -> Response:
-        project = self.access.project
-        made = [ReleaseSummary.of(each) for each in keeping.releases(project)]
-        return Response(ReleaseList(made, list(obstacles(project))))
+        return Response(keeping.listing(self.access.project))
 
     @extend_schema(request=NewRelease, responses={202: JobDetail})
     def post(self, request: Request) -> Response:

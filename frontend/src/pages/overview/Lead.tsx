@@ -6,16 +6,18 @@ import styles from "./Lead.module.css";
 export function Lead({
   title,
   action,
+  isDone,
   children,
 }: {
   title: string;
   action?: ReactNode;
+  isDone?: boolean;
   children: ReactNode;
 }) {
   return (
     <section className={styles.lead} aria-label="Next step">
       <div>
-        <small>Next step</small>
+        <small>{isDone ? "All done" : "Next step"}</small>
         <h2>{title}</h2>
         <p>{children}</p>
       </div>

@@ -1,6 +1,6 @@
 /** The course of a study, and where a project stands in it. */
 
-import type { Role, StudyProgress } from "../../api/types";
+import type { ReleaseList, Role, StudyProgress } from "../../api/types";
 import { count, counted, listed } from "../../ui/format";
 
 export interface Way {
@@ -16,6 +16,8 @@ export interface Step extends Way {
   why: string;
   /** For a step that can be taken differently, or left out. */
   otherwise?: Way;
+  /** Nothing is left to do. */
+  isDone?: boolean;
 }
 
 const RULES = {
@@ -38,8 +40,51 @@ export function hasAllGold({ documents, with_gold }: StudyProgress): boolean {
   return documents > 0 && with_gold >= documents;
 }
 
-/** `labels` is how many entity labels the schema has, and `release` the name of the latest. */
-export function nextStep(progress: StudyProgress, labels: number, release?: string): Step {
+export interface Released {
+  name: string;
+  /** The project has not changed since. */
+  isCurrent: boolean;
+}
+
+/** The newest that is up to date, or else the newest that still has its files. */
+export function lastRelease({ releases, current }: ReleaseList): Released | undefined {
+  const fresh = releases.find(({ id }) => current.includes(id));
+  const release = fresh ?? releases.find(({ withdrawn }) => !withdrawn);
+  return release && { name: release.name, isCurrent: release === fresh };
+}
+
+/** Once every document has gold, and no question is open. */
+function lastStep({ unfinished }: StudyProgress, release?: Released): Step {
+  const queue = { page: "gold", action: "Open the queue", role: "adjudicator" } as const;
+  if (release?.isCurrent) {
+    const rest = unfinished ? " Its data card says that some gold is unfinished." : "";
+    return {
+      ...RELEASES,
+      title: `Released as ${release.name}`,
+      why: `Nothing has changed since, so its archive and tables are ready to share.${rest}`,
+      otherwise: unfinished ? queue : undefined,
+      isDone: true,
+    };
+  }
+  if (unfinished) {
+    return {
+      ...queue,
+      title: `Finish the gold of ${counted(unfinished, "document")}`,
+      why: "No question is open. Check or accept what the rules decided, or release gold as it stands.",
+      otherwise: RELEASES,
+    };
+  }
+  return {
+    ...RELEASES,
+    title: release ? "Make a new release" : "Release the corpus",
+    why: release
+      ? `The project has changed since the release ${release.name}, and all its gold is finished.`
+      : "Every document has gold, and all of it is finished.",
+  };
+}
+
+/** `labels` is how many entity labels the schema has. */
+export function nextStep(progress: StudyProgress, labels: number, release?: Released): Step {
   const { authors, members, plan, rounds, team } = progress;
   const annotators = authors.filter(({ kind }) => kind === "annotator");
   if (progress.documents === 0 && rounds.every(({ is_open }) => is_open)) {
@@ -98,25 +143,7 @@ export function nextStep(progress: StudyProgress, labels: number, release?: stri
       role: "adjudicator",
     };
   }
-  if (hasAllGold(progress) && progress.unfinished > 0) {
-    return {
-      title: `Finish the gold of ${counted(progress.unfinished, "document")}`,
-      why: "No question is open. Check what the rules decided, or release gold as it stands.",
-      page: "gold",
-      action: "Open the queue",
-      role: "adjudicator",
-      otherwise: RELEASES,
-    };
-  }
-  if (hasAllGold(progress)) {
-    return {
-      ...RELEASES,
-      title: release ? `Share the release ${release}` : "Release the corpus",
-      why: release
-        ? "Download its archive and its tables. Later changes to gold need a new release."
-        : "Every document has gold, and all of it is finished.",
-    };
-  }
+  if (hasAllGold(progress)) return lastStep(progress, release);
   const needed = plan?.overlap === 0 ? 1 : (plan?.annotators ?? 2);
   if (plan ? team < needed : members < 2 && annotators.length < 2) {
     return {

@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
-import type { Project, Release } from "../../api/types";
+import type { Project, ReleaseList } from "../../api/types";
 import { Badge } from "../../ui/Badge";
 import { ButtonLink } from "../../ui/Button";
 import { Card } from "../../ui/Card";
 import { count, fileSize, moment } from "../../ui/format";
 import { DownloadIcon, PackageIcon } from "../../ui/icons";
-import { Page } from "../../ui/Page";
+import { Page, Row } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/states";
 import { Described, Table } from "../../ui/Table";
 import { useParameters } from "../parameters";
@@ -29,9 +29,9 @@ function AllReleases({ project }: { project: Project }) {
       intro="A release freezes the corpus under a name, with every layer, the guidelines, the tables for a paper and a data card. It never changes, and annotators appear under pseudonyms."
     >
       <Loaded query={found}>
-        {({ releases, obstacles }) => (
+        {({ releases, current, obstacles }) => (
           <>
-            {releases.length > 0 && <ReleaseTable project={project} releases={releases} />}
+            {releases.length > 0 && <ReleaseTable {...{ project, releases, current }} />}
             {manages && <ReleaseForm project={project} obstacles={obstacles} />}
             {!manages && releases.length === 0 && (
               <Card>
@@ -47,7 +47,8 @@ function AllReleases({ project }: { project: Project }) {
   );
 }
 
-function ReleaseTable({ project, releases }: { project: Project; releases: Release[] }) {
+function ReleaseTable(props: { project: Project } & Omit<ReleaseList, "obstacles">) {
+  const { project, releases, current } = props;
   return (
     <Card flush>
       <Table
@@ -66,11 +67,14 @@ function ReleaseTable({ project, releases }: { project: Project; releases: Relea
           },
           {
             heading: "Holds",
-            cell: ({ withdrawn, has_text }) =>
+            cell: ({ id, withdrawn, has_text }) =>
               withdrawn ? (
                 <Badge tone="danger">Withdrawn</Badge>
               ) : (
-                <Badge>{has_text ? "With text" : "No text"}</Badge>
+                <Row>
+                  <Badge>{has_text ? "With text" : "No text"}</Badge>
+                  {current.includes(id) && <Badge tone="success">Up to date</Badge>}
+                </Row>
               ),
           },
           { heading: "Documents", kind: "number", cell: ({ documents }) => count(documents) },
