@@ -162,6 +162,8 @@ class StudyProgress(Struct):
     days_left: int | None
     rounds: list[RoundProgress]
     with_gold: int
+    imported_gold: int
+    """Documents whose gold was imported. A plan hands them to nobody."""
     ready: int
     stale: int
     open_questions: int

@@ -64,6 +64,7 @@ def progress(project: Project) -> StudyProgress:
         days_left=ceil((asked - submitted) / a_day) if a_day and submitted < asked else None,
         rounds=_rounds(project),
         with_gold=sum(row.submitted for row in rows if row.kind == AuthorKind.GOLD),
+        imported_gold=sum(standing_of(a).imported for a in authors if a.kind == AuthorKind.GOLD),
         ready=ready_for_rules(project)[0],
         stale=_stale(project),
         open_questions=_open_questions(project),

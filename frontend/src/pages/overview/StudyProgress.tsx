@@ -6,8 +6,9 @@ import { Button, ButtonLink } from "../../ui/Button";
 import { Card } from "../../ui/Card";
 import { Figure, Figures } from "../../ui/Figures";
 import { count, counted } from "../../ui/format";
+import { Notice } from "../../ui/Notice";
 import { Row } from "../../ui/Page";
-import { Loaded } from "../../ui/states";
+import { Loaded, Loading } from "../../ui/states";
 import { pathOf } from "../paths";
 import { authorsQuery } from "../queries";
 import { releasesQuery } from "../releases/queries";
@@ -17,7 +18,7 @@ import { progressQuery } from "../study/queries";
 import { CorpusCounts } from "./CorpusCounts";
 import { Lead } from "./Lead";
 import { Pace } from "./Pace";
-import { hasAllGold, nextStep, type Way } from "./steps";
+import { hasAllGold, lastRelease, nextStep, type Way } from "./steps";
 
 /** Counting by class reads a whole layer, so a larger project is counted only when asked. */
 const COUNTED_UNASKED = 20_000;
@@ -34,6 +35,7 @@ export function StudyProgress(props: Props) {
       {(progress) => (
         <>
           <NextStep {...props} progress={progress} />
+          <GoldInQueues project={props.project} progress={progress} />
           {progress.documents > 0 && <Work progress={progress} />}
           <Counts project={props.project} isLarge={progress.documents > COUNTED_UNASKED} />
         </>
@@ -43,13 +45,14 @@ export function StudyProgress(props: Props) {
 }
 
 function NextStep({ project, showLabels, progress }: Props & { progress: Standing }) {
-  const { data } = useQuery({
+  const { data, isLoading } = useQuery({
     ...releasesQuery(project.id),
-    enabled: hasAllGold(progress) && progress.unfinished === 0,
-    refetchInterval: false,
+    enabled: hasAllGold(progress) && progress.stale + progress.open_questions === 0,
+    // It counts all of gold.
+    ...(progress.documents > COUNTED_UNASKED && { refetchInterval: false }),
   });
-  const release = data?.releases.find(({ withdrawn }) => !withdrawn);
-  const step = nextStep(progress, project.schema.entities?.length ?? 0, release?.name);
+  if (isLoading) return <Loading />;
+  const step = nextStep(progress, project.schema.entities?.length ?? 0, data && lastRelease(data));
   function button({ page, action, role }: Way, variant: "primary" | "secondary") {
     if (!hasRole(project, role)) return null;
     return page ? (
@@ -65,6 +68,7 @@ function NextStep({ project, showLabels, progress }: Props & { progress: Standin
   return (
     <Lead
       title={step.title}
+      isDone={step.isDone}
       action={
         <>
           {step.otherwise && button(step.otherwise, "secondary")}
@@ -74,6 +78,23 @@ function NextStep({ project, showLabels, progress }: Props & { progress: Standin
     >
       {step.why}
     </Lead>
+  );
+}
+
+/** Where all gold is imported, annotating beside it can only be meant as a test. */
+function GoldInQueues({ project, progress }: { project: Project; progress: Standing }) {
+  const { plan, team, imported_gold } = progress;
+  if (plan || !team || !imported_gold || hasAllGold(progress)) return null;
+  const action = hasRole(project, "manager") && (
+    <ButtonLink size="small" href={pathOf(project, "assigning")}>
+      Set a plan
+    </ButtonLink>
+  );
+  return (
+    <Notice tone="neutral" action={action}>
+      Annotators also get the {counted(imported_gold, "document")} with imported gold. Their work
+      there can be scored against it, but makes no gold. A plan leaves those documents out.
+    </Notice>
   );
 }
 

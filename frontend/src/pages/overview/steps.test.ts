@@ -15,6 +15,7 @@ const START: StudyProgress = {
   days_left: null,
   rounds: [],
   with_gold: 0,
+  imported_gold: 0,
   ready: 0,
   stale: 0,
   open_questions: 0,
@@ -33,7 +34,14 @@ test("a study is led from importing to releasing", () => {
   expect(titleFor({ with_gold: 5, open_questions: 2 })).toBe("Settle 2 open questions");
   expect(titleFor({ with_gold: 5, unfinished: 3 })).toBe("Finish the gold of 3 documents");
   expect(titleFor({ with_gold: 5 })).toBe("Release the corpus");
-  expect(nextStep({ ...START, with_gold: 5 }, 4, "1.0").title).toBe("Share the release 1.0");
+});
+
+test("a release ends the study, until the project changes", () => {
+  const after = (isCurrent: boolean, unfinished = 0) =>
+    nextStep({ ...START, with_gold: 5, unfinished }, 4, { name: "1.0", isCurrent }).title;
+  expect([after(true), after(true, 3)]).toEqual(["Released as 1.0", "Released as 1.0"]);
+  expect(after(false)).toBe("Make a new release");
+  expect(after(false, 3)).toBe("Finish the gold of 3 documents");
 });
 
 test("a manager with only one annotator is the second", () => {

@@ -15,12 +15,14 @@ const WAYS = [
   {
     value: "everyone",
     label: "Everyone gets every document",
-    description: "The rules merge a document once two people have submitted it.",
+    description:
+      "Even those with imported gold. The rules merge the others once two people have submitted them.",
   },
   {
     value: "plan",
     label: "Share the documents out",
-    description: "Each goes to whoever asks next, and never to more people than you ask for.",
+    description:
+      "Each without imported gold goes to whoever asks next, and never to more people than you ask for.",
   },
 ] as const;
 
