@@ -28,6 +28,7 @@ def test_annotators_train_and_then_share_the_corpus(site, admin, new_project, op
 
     page = open_page(f"{home}/annotate", ada)
     expect(page.get_by_text("Training", exact=True)).to_be_visible()
+    expect(page.get_by_text("0 of 1 submitted")).to_be_visible()
     mark(page, "Ativan", "treat_drug")
     submit(page)
     expect(heading(page, "You have finished the round Training 1")).to_be_visible()

@@ -48,6 +48,10 @@ def test_rounds_come_first_and_each_is_opened_before_what_follows(manager, alice
     assert queue() == [None, 0, "pilot"]
     manager.ok("post", f"rounds/{pilot['id']}/opening")
     assert queue() == [third, 1, "final"]
+    assert alice.get("queue")["rounds"] == [
+        {"name": "pilot", "done": 1, "skipped": 0, "total": 1},
+        {"name": "final", "done": 0, "skipped": 0, "total": 1},
+    ]
     alice.submit(third)
     assert (queue(), Assignment.objects.count()) == ([None, 0, "final"], 0)
     manager.ok("post", f"rounds/{final['id']}/opening")

@@ -4,6 +4,7 @@ What was sent back comes first, then training rounds, then the corpus. Nothing f
 it is opened, since what its discussion settles holds for all later work.
 """
 
+from collections import Counter, defaultdict
 from functools import cached_property
 from math import inf
 
@@ -31,6 +32,15 @@ class Returned(Struct):
     comment: str
 
 
+class OwnRound(Struct):
+    """One person's progress in a training round."""
+
+    name: str
+    done: int
+    skipped: int
+    total: int
+
+
 class Queue(Struct):
     """One person's progress. Under a plan, `total` is their even share, or what they have had."""
 
@@ -40,6 +50,7 @@ class Queue(Struct):
     total: int
     training: int
     """Unfinished documents of the training rounds that have begun."""
+    rounds: list[OwnRound]
     awaited_round: str | None
     """The first that is not opened. Later rounds and the corpus wait for it."""
     returned: list[Returned]
@@ -69,6 +80,9 @@ class Order:
         training = [pk for pk, *_ in members]
         own = self._layers.filter(document__in=training).values_list("document", "state")
         self._training = dict.fromkeys(training, WorkState.NEW.value) | dict(own)
+        self._rounds: dict[str, Counter[str]] = defaultdict(Counter)
+        for pk, _, name, _ in members:
+            self._rounds[name][self._training[pk]] += 1
         unopened = ((round, name) for _, round, name, opened in members if not opened)
         self._awaited: str | None
         last, self._awaited = next(unopened, (inf, None))
@@ -91,6 +105,10 @@ class Order:
             skipped=skipped + states.count(WorkState.SKIPPED),
             total=self._total(done + skipped) + len(states),
             training=len(self._untrained),
+            rounds=[
+                OwnRound(name, own[WorkState.SUBMITTED], own[WorkState.SKIPPED], own.total())
+                for name, own in self._rounds.items()
+            ],
             awaited_round=self._awaited,
             returned=self._returned,
             planned=self.is_planned,

@@ -70,7 +70,16 @@ export function openEditor(text: string, layer: Layer = {}, suggestions: Layer =
     layer: stored(0, layer),
     previous: null,
     next: null,
-    queue: { next: 1, done: 0, skipped: 0, total: 1, training: 0, returned: [], planned: false },
+    queue: {
+      next: 1,
+      done: 0,
+      skipped: 0,
+      total: 1,
+      training: 0,
+      rounds: [],
+      returned: [],
+      planned: false,
+    },
     round: null,
     closed: null,
   };

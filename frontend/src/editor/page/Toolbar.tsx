@@ -13,9 +13,18 @@ import type { Editor } from "../Editor";
 import styles from "./Frame.module.css";
 import { KeyCap, named } from "./Keys";
 
-export const QueueProgress = memo(function QueueProgress(props: { project: number; known: Queue }) {
+interface ProgressProps {
+  project: number;
+  known: Queue;
+  /** The training round of the open document, which is then all that is counted. */
+  round: string | null;
+}
+
+export const QueueProgress = memo(function QueueProgress(props: ProgressProps) {
   const { data } = useQuery({ ...queueQuery(props.project), staleTime: 5000 });
-  const { done, skipped, total } = data ?? props.known;
+  const queue = data ?? props.known;
+  const round = queue.rounds.find(({ name }) => name === props.round);
+  const { done, skipped, total } = round ?? queue;
   return (
     <div className={styles.progress}>
       <Progress label="Documents finished" done={done + skipped} total={total} />

@@ -58,7 +58,7 @@ export function Workspace({ project, work, page, guideline }: Props) {
             )}
             {readOnly && <Badge tone="success">Submitted</Badge>}
             {state === "skipped" && <Badge tone="warning">Skipped</Badge>}
-            <QueueProgress project={project.id} known={work.queue} />
+            <QueueProgress project={project.id} known={work.queue} round={work.round} />
           </>
         )
       }
