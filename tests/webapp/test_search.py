@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.webapp.cast import ANXIETY, ATIVAN, DROWSY, POST, add, relation
+from tests.webapp.reviewing import SEVERE
 from webapp.corpus.queries import CHUNK_DOCUMENTS
 from webapp.layers.discarding import remove_imported
 from webapp.layers.models import Author
@@ -86,10 +87,38 @@ def test_one_item_must_meet_all_conditions_on_annotations(manager):
     assert names(manager, flagged=True, text="ativan", layer="gold") == []
     assert names(manager, note="cafe", text="tomorrow") == []
     (item,) = ask(manager, note="cafe")["hits"][0]["items"]
-    assert (item["layer"], item["label"], item["notes"]) == ("ann", "medC", ["Café effect?"])
+    assert (item["layers"], item["label"], item["notes"]) == (["ann"], "medC", ["Café effect?"])
     assert marks(item["pieces"]) == ["drowsy"]
     (link,) = ask(manager, relation="treats")["hits"][0]["items"]
     assert marks(link["pieces"]) == ["Ativan", "anxiety"]
+
+
+def test_an_item_is_shown_once_with_the_layers_that_the_person_may_know_of(
+    manager, alice, ben, post
+):
+    def shown(person, **query):
+        (hit,) = ask(person, **query)["hits"]
+        assert hit["more_items"] == 0
+        return [(*marks(item["pieces"]), *item["layers"]) for item in hit["items"]]
+
+    work = {"id": "t1", "text": POST, "relations": [TREATS]}
+    manager.add(work | {"entities": [ATIVAN, ANXIETY, DROWSY]})
+    manager.add(work | {"entities": [ATIVAN, SEVERE, DROWSY | {"flagged": True}]}, layer="ann")
+    alice.submit(post, ATIVAN, ANXIETY, DROWSY | {"id": "own"}, TREATS)
+    ben.edit(post, add(DROWSY))
+
+    assert shown(manager, label="medC", phrase="drowsy") == [
+        ("drowsy", "gold", "alice"),
+        ("drowsy", "ann"),
+    ]
+    assert shown(manager, relation="treats") == [
+        ("Ativan", "anxiety", "gold", "alice"),
+        ("Ativan", "severe anxiety", "ann"),
+    ]
+    assert shown(manager, label="treat_drug", phrase="ativan") == [
+        ("Ativan", "gold", "alice", "ann")
+    ]
+    assert shown(ben, label="medC") == [("drowsy", "ben")]
 
 
 def test_an_annotator_finds_their_own_work_and_no_trace_of_any_other(manager, alice, ben, posts):

@@ -146,7 +146,8 @@ def _hit(hit: payloads.Hit) -> Iterator[str]:
     for entry in hit.meta:
         yield f"  {one_line(entry)}"
     for item in hit.items:
-        yield f"  {item.layer}, {item.label}{', flagged' * item.flagged}: {one_line(item.pieces)}"
+        what = f"{item.label} ({', '.join(item.layers)}){', flagged' * item.flagged}"
+        yield f"  {what}: {one_line(item.pieces)}"
         for note in item.notes:
             yield f"    Note: {' '.join(note.split())}"
     if hit.more_items:

@@ -20,7 +20,7 @@ from annotator.adjudication.identity import digest
 from annotator.layer import Document, Layer
 from webapp import home, stored
 from webapp.corpus.models import StoredDocument
-from webapp.corpus.queries import CHUNK_DOCUMENTS, among, chunks_of
+from webapp.corpus.queries import CHUNK_DOCUMENTS, among, by_authors, chunks_of
 from webapp.corpus.selection import ROUND
 from webapp.importing.models import Revision
 from webapp.layers.models import Author, RoundDocument, StoredLayer
@@ -127,9 +127,8 @@ class Layers:
         forget_layers(self._keys(documents))
 
     def _keys(self, documents: Iterable[int]) -> RawSQL:
-        # Filtered here, so that the database uses its index of documents whatever its statistics.
-        rows = StoredLayer.objects.filter(document__in=among(documents)).values_list("pk", "author")
-        return among([key for key, author in rows if author == self._author.pk])
+        rows = StoredLayer.objects.filter(document__in=among(documents))
+        return among(by_authors(rows, [self._author.pk]).values_list("pk", flat=True))
 
 
 def forget_layers(keys: RawSQL) -> None:

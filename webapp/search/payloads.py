@@ -67,7 +67,9 @@ class Excerpt(Struct):
 
 
 class ItemHit(Excerpt):
-    layer: str
+    """Each of the `layers` has this label on these words, with this flag and these notes."""
+
+    layers: list[str]
     label: str
     is_relation: bool
     notes: tuple[str, ...]

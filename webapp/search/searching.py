@@ -1,6 +1,8 @@
 """Finding documents by their text, their metadata and their annotations."""
 
 from collections import defaultdict
+from collections.abc import Hashable
+from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -8,7 +10,7 @@ from annotator.errors import InputError
 from annotator.folding import locate, terms
 from annotator.layer import Document, Entity, Layer, Relation
 from annotator.passages import Marks, Piece, in_context
-from annotator.spans import Span
+from annotator.spans import Span, extent
 from webapp.corpus.queries import among, chunks_of
 from webapp.corpus.selection import Selection
 from webapp.layers.models import Author
@@ -39,7 +41,7 @@ def search(access: Access, query: SearchQuery) -> SearchPage:
     page = keys[:HITS_A_PAGE]
     marked = _marked(access, items or {}, page)
     hits = [
-        _hit(key, document, query, marked[key])
+        _hit(key, document, query, _distinct(document.text, marked[key]))
         for documents in chunks_of(page)
         for key, document in documents.items()
     ]
@@ -121,22 +123,36 @@ def _documents(
     return sorted(found)[: MAX_TOTAL + 1]
 
 
-_Marked = tuple[str, Entity | Relation, Marks]
+class _Marked(NamedTuple):
+    """An item, with the layers that have it."""
+
+    item: Entity | Relation
+    marks: Marks
+    layers: list[str]
 
 
 def _marked(
     access: Access, items: dict[Author, QuerySet[IndexedItem]], documents: list[int]
 ) -> dict[int, list[_Marked]]:
-    """The matching items of each document, in the order of the layers and then of the text."""
+    """The matching items of each document, layer by layer."""
     found: dict[int, list[_Marked]] = defaultdict(list)
     for author, rows in items.items():
         ids = defaultdict(set)
         for key, id in rows.filter(document__in=among(documents)).values_list("document", "item"):
             ids[key].add(id)
         for key, layer in scope.layers_on(access, author, ids).items():
-            marks = sorted(_marks(layer, ids[key]), key=lambda pair: _reach(pair[1]))
-            found[key] += [(author.name, *pair) for pair in marks]
+            found[key] += [_Marked(*pair, [author.name]) for pair in _marks(layer, ids[key])]
     return found
+
+
+def _distinct(text: str, marked: list[_Marked]) -> list[_Marked]:
+    """In the order of the text. Items that would be shown alike are one."""
+    found: dict[Hashable, _Marked] = {}
+    for each in marked:
+        item, extents = each.item, [extent(text, tuple(some)) for some in each.marks.values()]
+        first = found.setdefault((item.label, item.flagged, item.notes, *extents), each)
+        first.layers.extend([name for name in each.layers if name not in first.layers])
+    return sorted(found.values(), key=lambda each: _reach(each.marks))
 
 
 def _marks(layer: Layer, ids: set[str]) -> list[tuple[Entity | Relation, Marks]]:
@@ -171,12 +187,12 @@ def _hit(key: int, document: Document, query: SearchQuery, marked: list[_Marked]
         ItemHit(
             *_reach(marks),
             pieces=in_context(text, marks),
-            layer=layer,
+            layers=layers,
             label=item.label,
             is_relation=isinstance(item, Relation),
             notes=item.notes,
             flagged=item.flagged,
         )
-        for layer, item, marks in marked[:_SHOWN]
+        for item, marks, layers in marked[:_SHOWN]
     ]
     return Hit(key, document.id, excerpt, meta[:_SHOWN], items, len(marked) - len(items))

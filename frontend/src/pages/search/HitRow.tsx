@@ -41,12 +41,18 @@ export function HitRow({ project, hit }: { project: Project; hit: Hit }) {
       ))}
       {items.map((item, index) => (
         <div key={index} className={styles.item}>
-          <Link href={item.layer === own?.name ? editor : pathTo(project, { document, ...item })}>
+          <Link
+            href={
+              item.layers.every((name) => name === own?.name)
+                ? editor
+                : pathTo(project, { document, ...item })
+            }
+          >
             <LabelName
               name={item.label}
               colour={labelColours(item.is_relation ? relations : entities)(item.label)}
             />{" "}
-            <span className="muted">{item.layer}</span>
+            <span className="muted">{item.layers.join(", ")}</span>
           </Link>
           <p>
             {item.flagged && <Badge tone="warning">Flagged</Badge>} <Pieces pieces={item.pieces} />
