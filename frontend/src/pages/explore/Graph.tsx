@@ -1,13 +1,16 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import type { Project } from "../../api/types";
 import { labelColours } from "../../canvas/colours";
 import { count, counted } from "../../ui/format";
 import styles from "./Explore.module.css";
 import { cut, inLines, layOut, type PlacedBranch } from "./layout";
 import type { Branch, Journey, Stop } from "./queries";
+import { useRoomBelow } from "./useRoomBelow";
 
 const WIDTH = 960;
 const MARGIN = 4;
+/** For the caption, and the end of the card. */
+const FOOT = 60;
 
 /** Distances from the middle, at which each column begins and ends. */
 const CENTRE = 66;
@@ -31,12 +34,15 @@ export function sentence(centre: string, { relation, outgoing }: Branch, other: 
 
 export function Graph(props: Actions & { project: Project; journey: Journey }) {
   const { phrases, branches } = props.journey;
-  const { height, hidden, branches: placed } = layOut(branches);
+  const figure = useRef<HTMLElement>(null);
+  const room = useRoomBelow(figure) - 2 * MARGIN - FOOT;
+  const { height, hidden, branches: placed } = layOut(branches, room);
   const name = phrases.length > 1 ? `${phrases[0]} +${phrases.length - 1}` : phrases[0]!;
   const most = Math.max(...branches.map(({ documents }) => documents));
   return (
-    <figure className={styles.graph}>
+    <figure ref={figure} className={styles.graph}>
       <svg
+        width={WIDTH}
         role="group"
         aria-label={`Graph of ${phrases.join(", ")}`}
         viewBox={`${-WIDTH / 2} ${-MARGIN} ${WIDTH} ${height + 2 * MARGIN}`}

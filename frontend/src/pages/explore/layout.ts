@@ -6,6 +6,7 @@
 import type { Branch, Stop } from "./queries";
 
 export const ROW = 36;
+export const MIN_ROWS = 6;
 export const MAX_ROWS = 13;
 
 const GAP = 12;
@@ -24,8 +25,14 @@ export interface Layout {
   hidden: number;
 }
 
-export function layOut(branches: Branch[]): Layout {
-  const sides = [false, true].map((side) => stack(branches.filter((b) => b.outgoing === side)));
+/** It is no higher than `room`, unless that would leave a side too few rows to be of use. */
+export function layOut(branches: Branch[], room: number): Layout {
+  const sides = [false, true].map((side) =>
+    stack(
+      branches.filter((b) => b.outgoing === side),
+      room,
+    ),
+  );
   const height = Math.max(3 * ROW, ...sides.map((side) => side.height));
   const placed = sides.flatMap((side) => {
     const top = (height - side.height) / 2;
@@ -40,12 +47,15 @@ export function layOut(branches: Branch[]): Layout {
 }
 
 /** Every branch shows its first stop. The other rows go to the stops with the most documents. */
-function stack(all: Branch[]): Omit<Layout, "hidden"> {
-  const shown = all.slice(0, MAX_BRANCHES);
+function stack(all: Branch[], room: number): Omit<Layout, "hidden"> {
+  const fitting = (count: number, most: number) =>
+    Math.min(most, Math.max(MIN_ROWS, Math.floor(count)));
+  const shown = all.slice(0, fitting((room + GAP) / (ROW + GAP), MAX_BRANCHES));
+  const rows = fitting((room - GAP * (shown.length - 1)) / ROW, MAX_ROWS);
   const others = shown
     .flatMap(({ stops }) => stops.map((stop, rank) => ({ stop, rank })).slice(1))
     .sort((a, b) => b.stop.documents - a.stop.documents || a.rank - b.rank);
-  const chosen = new Set(others.slice(0, MAX_ROWS - shown.length).map(({ stop }) => stop));
+  const chosen = new Set(others.slice(0, rows - shown.length).map(({ stop }) => stop));
   let top = 0;
   const branches = shown.map((branch) => {
     const stops = branch.stops
