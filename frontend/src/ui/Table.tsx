@@ -1,4 +1,5 @@
 import type { Key, ReactNode } from "react";
+import { Button } from "./Button";
 import styles from "./Table.module.css";
 
 export interface Column<Row> {
@@ -54,6 +55,29 @@ export function Table<Row>({ label, columns, rows, rowKey }: Props<Row>) {
       </table>
     </div>
   );
+}
+
+/** One quiet button in each row. Screen readers hear the verb with the row's name. */
+export function actionColumn<Row>(
+  verb: string,
+  nameOf: (row: Row) => string,
+  onPress: (row: Row) => void,
+): Column<Row> {
+  return {
+    heading: verb,
+    kind: "actions",
+    width: "7rem",
+    cell: (row) => (
+      <Button
+        size="small"
+        variant="ghost"
+        aria-label={`${verb} ${nameOf(row)}`}
+        onClick={() => onPress(row)}
+      >
+        {verb}
+      </Button>
+    ),
+  };
 }
 
 /** A name with a quieter line under it. */

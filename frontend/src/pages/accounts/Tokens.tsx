@@ -12,7 +12,7 @@ import { moment } from "../../ui/format";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { Columns, Row } from "../../ui/Page";
 import { Loaded } from "../../ui/states";
-import { Described, Table } from "../../ui/Table";
+import { actionColumn, Described, Table } from "../../ui/Table";
 import { Confirmation } from "./Confirmation";
 import { refreshAccounts, type Token, tokensQuery } from "./queries";
 
@@ -112,21 +112,7 @@ function TokenTable({ tokens, now }: { tokens: Token[]; now: number }) {
             heading: "Last used",
             cell: ({ last_used }) => (last_used ? moment(last_used) : "Never"),
           },
-          {
-            heading: "Revoke",
-            kind: "actions",
-            width: "7rem",
-            cell: (token) => (
-              <Button
-                size="small"
-                variant="ghost"
-                aria-label={`Revoke ${token.name}`}
-                onClick={() => setRevoking(token)}
-              >
-                Revoke
-              </Button>
-            ),
-          },
+          actionColumn("Revoke", ({ name }: Token) => name, setRevoking),
         ]}
       />
       {revoking && (

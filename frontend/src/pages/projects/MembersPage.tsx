@@ -13,7 +13,7 @@ import { LinkIcon } from "../../ui/icons";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { Columns, Page, Row, Stack } from "../../ui/Page";
 import { Loaded } from "../../ui/states";
-import { Described, Table } from "../../ui/Table";
+import { actionColumn, Described, Table } from "../../ui/Table";
 import { DemoLimit } from "../accounts/demo";
 import { membersQuery, useChange } from "../queries";
 import { Removal } from "../Removal";
@@ -167,21 +167,7 @@ function Members({ project, user, members }: { project: Project; user: User; mem
                 </Select>
               ),
             },
-            !user.is_demo && {
-              heading: "Remove",
-              kind: "actions",
-              width: "7rem",
-              cell: (member) => (
-                <Button
-                  size="small"
-                  variant="ghost"
-                  aria-label={`Remove ${member.username}`}
-                  onClick={() => setLeaving(member)}
-                >
-                  Remove
-                </Button>
-              ),
-            },
+            !user.is_demo && actionColumn("Remove", ({ username }: Member) => username, setLeaving),
           ]}
         />
       </Card>

@@ -2,10 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, unwrap } from "../../../api/client";
 import type { Author, Project } from "../../../api/types";
-import { Button } from "../../../ui/Button";
 import { Card } from "../../../ui/Card";
 import { count, counted } from "../../../ui/format";
-import { Table } from "../../../ui/Table";
+import { actionColumn, Table } from "../../../ui/Table";
 import { authorsQuery } from "../../queries";
 import { Removal } from "../../Removal";
 import { KINDS } from "./ImportResult";
@@ -28,19 +27,7 @@ export function ImportedLayers({ project }: { project: Project }) {
           { heading: "Layer", cell: ({ name }) => name },
           { heading: "Whose", cell: ({ kind }) => KINDS[kind] },
           { heading: "Documents", kind: "number", cell: ({ imported }) => count(imported) },
-          {
-            heading: "Actions",
-            kind: "actions",
-            cell: (author) => (
-              <Button
-                variant="ghost"
-                aria-label={`Remove the layer ${author.name}`}
-                onClick={() => setLeaving(author)}
-              >
-                Remove
-              </Button>
-            ),
-          },
+          actionColumn("Remove", ({ name }: Author) => `the layer ${name}`, setLeaving),
         ]}
       />
       {leaving && (
