@@ -63,7 +63,9 @@ export class Block {
 
   /** Reads. Returns the step that writes, or null if the block looks as it did. */
   measure(contents: Contents): (() => void) | null {
+    const before = this.contents;
     this.contents = contents;
+    if (this.signature && before && contents.isUnchanged(this.index, before)) return null;
     const content = contents.of(this.index);
     const signature = JSON.stringify(content);
     if (signature === this.signature) return null;

@@ -42,8 +42,10 @@ export class Canvas implements CanvasHandle, Stage {
       this.sheet.setItems(scene);
       if (this.sheet.drawn.size) {
         // What has been measured still holds, so this needs no layout of the page.
-        this.sheet.draw([...this.sheet.drawn]);
-        this.refreshSoon();
+        const isDecorated = this.sheet.draw([...this.sheet.drawn]);
+        // One layout follows, once every canvas has written, and leaves the frame only the painting.
+        queueMicrotask(() => this.refresh());
+        if (isDecorated) return;
       } else {
         // The rest follows the first frame, when the width is first reported.
         this.sheet.drawWithin(0);
@@ -74,12 +76,17 @@ export class Canvas implements CanvasHandle, Stage {
   private refreshSoon(): void {
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
-      this.sheet.drawNear();
-      if (!this.events.onVisibleRange || !this.sheet.metrics) return;
-      const range = visibleRange(this.sheet);
-      if (range.join() !== this.reported) this.events.onVisibleRange(range);
-      this.reported = range.join();
+      this.refresh();
     });
+  }
+
+  private refresh(): void {
+    if (this.destroyed.signal.aborted) return;
+    this.sheet.drawNear();
+    if (!this.events.onVisibleRange || !this.sheet.metrics) return;
+    const range = visibleRange(this.sheet);
+    if (range.join() !== this.reported) this.events.onVisibleRange(range);
+    this.reported = range.join();
   }
 
   /** Copies the document's own characters: the browser's selection, or else what is chosen. */

@@ -27,6 +27,7 @@ export class Words {
   private readonly shims = html();
   private readonly range = new Range();
   private readonly boxesBySpan = new Map<string, Box[]>();
+  private readonly glyphsByOffset = new Map<number, Glyph>();
   private lastLine: Glyph[] = [];
   private width = 0;
   private lineHeight = 0;
@@ -53,6 +54,7 @@ export class Words {
     this.tops = [];
     this.lastLine = [];
     this.boxesBySpan.clear();
+    this.glyphsByOffset.clear();
     this.shims.replaceChildren();
   }
 
@@ -112,10 +114,13 @@ export class Words {
     return boxes;
   }
 
-  /** Reads. The character at an offset, or the block's last. */
+  /** Reads, the first time. The character at an offset, or the block's last. */
   glyphAt(offset: number): Glyph {
     const start = Math.max(this.span[0], Math.min(offset, this.span[1] - 1));
-    return this.glyph([start, Math.min(start + 1, this.span[1])]);
+    const glyph =
+      this.glyphsByOffset.get(start) ?? this.glyph([start, Math.min(start + 1, this.span[1])]);
+    this.glyphsByOffset.set(start, glyph);
+    return glyph;
   }
 
   private glyph(span: Span): Glyph {

@@ -31,6 +31,14 @@ test("a relation that lacks an end is left out", () => {
   expect(contentsOf(drug).of(0).relations).toEqual([]);
 });
 
+test("a change reaches the entity's own block and those at the far end of its relations", () => {
+  const before = contentsOf(drug, ade);
+  const unchanged = (now: Contents) => [0, 1, 2].map((block) => now.isUnchanged(block, before));
+  const news: SceneEntity = { id: "news", label: "Drug", spans: [[13, 17]] };
+  expect(unchanged(contentsOf(drug, news, ade))).toEqual([true, false, true]);
+  expect(unchanged(contentsOf(drug, { ...ade, spans: [[23, 49]] }))).toEqual([false, true, false]);
+});
+
 test("a stub names the words at the far end, and which way they are", () => {
   expect(contentsOf(drug, ade).of(0).relations[0]!.stubs).toEqual({
     source: [{ name: "ADE-Drug" }, { icon: "up" }, { detail: "aspirin" }],

@@ -93,6 +93,19 @@ export class Contents {
     return this.byBlock[block]!.entities.length + this.byBlock[block]!.relations.length;
   }
 
+  /** Whether a block has the very same items as before, and its relations the same ends. */
+  isUnchanged(block: number, before: Contents): boolean {
+    const [now, was] = [this.behind(block), before.behind(block)];
+    return now.length === was.length && now.every((item, index) => item === was[index]);
+  }
+
+  private behind(block: number): unknown[] {
+    const { entities, relations } = this.byBlock[block]!;
+    const sources = relations.map(({ source }) => this.entities.get(source));
+    const targets = relations.map(({ target }) => this.entities.get(target));
+    return [...entities, ...relations, ...sources, ...targets];
+  }
+
   /** An entity's relations and their other ends, or a relation's ends. */
   joinedTo(id: string | null | undefined): Set<string> {
     const joined = new Set<string>();

@@ -63,6 +63,11 @@ function marksOf(block: Block, scene: Scene, contents: Contents, { preview }: Fe
   const marks = [...(scene.pending ?? []), preview].flatMap((span) => over("pending", span));
   if (preview) return marks;
   marks.push(...over("caret", scene.caret));
+  // Measured now, so that the handles which come with a label need no layout of their own.
+  for (const [start, end] of scene.pending ?? (scene.caret ? [scene.caret] : [])) {
+    block.words.glyphAt(start);
+    block.words.glyphAt(end - 1);
+  }
   const entity = contents.entities.get(scene.selected ?? "");
   const item = entity ?? contents.relations.get(scene.selected ?? "");
   if (!scene.editable || !item || item.suggested) return marks;

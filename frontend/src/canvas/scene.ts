@@ -84,7 +84,7 @@ export interface CanvasEvents {
   onMoveBoundary?: (id: string, spans: Span[]) => void;
   /** One end of the selected relation was dragged onto another entity. */
   onMoveEnd?: (id: string, end: "source" | "target", entity: string) => void;
-  /** The part of the text that is on screen changed. At most once a frame. */
+  /** The part of the text that is on screen changed. At most once a frame or an edit. */
   onVisibleRange?: (span: Span) => void;
 }
 
