@@ -79,7 +79,8 @@ def test_a_release_is_up_to_date_until_what_it_holds_changes(manager, alice, stu
     assert current() == []
     release(manager, "2")
     assert current() == ["2"]
-    recount(manager.project)
+    with transaction.atomic():
+        recount(manager.project)
     assert current() == []
     release(manager, "2")
     assert current() == ["2"]
