@@ -116,6 +116,18 @@ def test_imported_layers_take_places_and_imported_gold_takes_all(manager, alice,
     assert [manager.get("progress")[key] for key in ("asked", "submitted")] == [4, 4]
 
 
+@pytest.mark.parametrize(
+    ("fields", "needed"),
+    [(None, 2 + 2 + 3), ({"annotators": 1}, 1 + 1 + 3), ({"annotators": 3}, 9)],
+)
+def test_layers_beyond_the_plan_leave_the_other_documents_to_do(manager, posts, fields, needed):
+    for layer in "abc":
+        manager.add({"id": "t3", "text": POST, "entities": [ATIVAN]}, layer=layer)
+    if fields:
+        plan(manager, **fields)
+    assert [manager.get("progress")[key] for key in ("asked", "submitted")] == [needed, 3]
+
+
 def test_the_most_doubtful_are_handed_out_first(manager, alice, ben, posts):
     for name, confidence in ("t1", 0.9), ("t2", 0.8), ("t3", 0.1):
         guess = {**ATIVAN, "confidence": confidence}

@@ -14,10 +14,10 @@ MOST = {
     "load a document": 18,
     "next document": 12,
     "list": 6,
-    "dashboard": 33,
+    "dashboard": 35,
     "decide": 27 if POSTGRES else 26,
 }
-MOST_WITH_A_PLAN = MOST | {"load a document": 21, "next document": 16, "dashboard": 35}
+MOST_WITH_A_PLAN = MOST | {"load a document": 21, "next document": 16, "dashboard": 37}
 
 
 def counted(request):

@@ -4,7 +4,9 @@ A large slice keeps running totals. A small one is summed when it is asked for, 
 value for every document stores no totals, and no reply reads more than a few hundred measures.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from math import comb
 from typing import Any
 
 from django.db.models import Count, QuerySet
@@ -36,6 +38,14 @@ def totals_of(project: Project, slice: Slice) -> dict[Authors, Totals]:
         for _, body in measures(project, slice):
             add_measure(totals, decode_measure(body))
     return totals
+
+
+def documents_by_layers(project: Project) -> dict[int, int]:
+    """How many counted documents have two annotators' layers, how many three, and so on."""
+    in_pairs = Counter[int]()
+    for totals in totals_of(project, EVERYTHING).values():
+        in_pairs.update({layers: panel.documents for layers, panel in totals.panels.items()})
+    return {layers: count // comb(layers, 2) for layers, count in in_pairs.items()}
 
 
 def measures(

@@ -4,7 +4,8 @@ A save adjusts them. Whatever changes many rows at once calls `recount`, and the
 That holds no lock, since it reads the whole corpus.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from itertools import zip_longest
 
 from django.db import transaction
 from django.db.models import F, Func, IntegerField, Q, QuerySet, Subquery
@@ -97,12 +98,18 @@ def is_counted(project: Project) -> bool:
     return size.exists() and not gold.exists()
 
 
-def layers_asked(project: Project, plan: Plan | None) -> int:
-    """On the documents without imported gold. Without a plan, the two that the rules need."""
+def layers_asked(project: Project, plan: Plan | None, held: Mapping[int, int] = {}) -> int:
+    """On the documents without imported gold. Without a plan, the two that the rules need.
+
+    `held` counts documents by how many layers they have. A layer beyond the plan is added, since
+    it fills no other document's place.
+    """
     gold = next(iter(project.authors.filter(name=GOLD)), None)
     documents = corpus_size(project) - (standing_of(gold).imported if gold else 0)
     plan = plan or Plan()
-    return documents + (plan.annotators - 1) * round(documents * plan.overlap / 100)
+    wanted = [documents, *[round(documents * plan.overlap / 100)] * (plan.annotators - 1)]
+    found = [sum(held[n] for n in held if n > place) for place in range(max(held, default=0))]
+    return sum(map(max, zip_longest(wanted, found, fillvalue=0)))
 
 
 def adjust(author: int, *, submitted: int = 0, skipped: int = 0, imported: int = 0) -> None:

@@ -7,6 +7,7 @@ from math import ceil
 from django.db.models import Count, Sum
 from django.utils import timezone
 
+from webapp.agreement.slices import documents_by_layers
 from webapp.layers.handing import unstarted
 from webapp.layers.models import Author, AuthorKind, Workday, WorkState
 from webapp.layers.plans import team
@@ -49,14 +50,15 @@ def progress(project: Project) -> StudyProgress:
         by_day[day.date] += day.submitted
     since = min((day.date for day in workdays), default=today)
     a_day = sum(day.submitted for day in week) / min(WEEK, (today - since).days + 1)
-    asked = layers_asked(project, plan)
     submitted = sum(row.submitted for row in rows if row.kind == AuthorKind.ANNOTATOR)
+    # Agreement knows nothing of a document's only layer, nor of one that it has yet to count.
+    asked = max(layers_asked(project, plan, documents_by_layers(project)), submitted)
     return StudyProgress(
         documents=corpus_size(project),
         plan=plan,
         members=len(members),
         team=len(expected),
-        asked=max(asked, submitted),
+        asked=asked,
         submitted=submitted,
         authors=sorted(rows, key=lambda row: row.name),
         days=[DayProgress(day, by_day[day]) for day in days],
