@@ -223,6 +223,9 @@ def test_a_withdrawal_and_another_writer_do_not_deadlock(project, manager, alice
             return cursor.fetchone()
 
     gone, other = annotate(manager, alice, ben)
+    manager.ok(
+        "post", f"documents/{gone}/review/finish", {"request_id": "1" * 32, "base_version": 1}
+    )
     with ThreadPoolExecutor() as pool, ExitStack() as locks:
         if writer == "job":
             lease = Lease.claim(manager.ok("post", "exports", {"format": "jsonl"})["id"])
