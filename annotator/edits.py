@@ -1,5 +1,6 @@
 """The operations that change a layer. The editor sends them, and the edit log keeps them."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from msgspec import UNSET, Struct, UnsetType, structs
@@ -12,13 +13,14 @@ from annotator.layer import (
     Item,
     Layer,
     Relation,
+    check_marked_length,
     check_size,
     check_spans,
 )
 from annotator.limits import MAX_ID_LENGTH
 from annotator.relabelling.names import renamed, suggestion_id
 from annotator.schema import EntityLabel, RelationLabel, Schema
-from annotator.spans import Span, trimmed
+from annotator.spans import Span, size, trimmed
 
 
 class _Operation(Struct, frozen=True, tag_field="op", forbid_unknown_fields=True):
@@ -126,9 +128,15 @@ class _Draft:
         self.entities = {entity.id: entity for entity in layer.entities}
         self.relations = {relation.id: relation for relation in layer.relations}
         self.rejected = set(layer.rejected)
+        self._growth = 0
+        """Of the characters under entities. Gold can start past their limit, and may shrink."""
+        self._touching: defaultdict[str, list[str]] | None = None
+        """From the first removal on: the relations that are or were at each entity."""
 
     def layer(self) -> Layer:
         check_size(len(self.entities) + len(self.relations))
+        if self._growth > 0:
+            check_marked_length([s for e in self.entities.values() for s in e.spans], self.text)
         return Layer(
             tuple(self.entities.values()),
             tuple(self.relations.values()),
@@ -171,20 +179,30 @@ class _Draft:
     def _put_entity(self, entity: Entity) -> None:
         if entity.label not in self.schema.entity_labels:
             raise InputError(f"the schema has no entity label {entity.label!r}")
-        self._check_offered(self.schema.entity_labels[entity.label], self.entities.get(entity.id))
+        before = self.entities.get(entity.id)
+        self._check_offered(self.schema.entity_labels[entity.label], before)
         check_spans(self.text, entity)
         spans = trimmed(self.text, entity.spans)
         if not spans:
             raise InputError(f"entity {entity.id} covers only whitespace")
+        self._growth += size(spans) - (size(before.spans) if before else 0)
         self.entities[entity.id] = _without_off_switches(structs.replace(entity, spans=spans))
 
     def _remove_entity(self, id: str) -> None:
-        self.entities.pop(id, None)
-        self.relations = {
-            relation.id: relation
-            for relation in self.relations.values()
-            if id not in (relation.source, relation.target)
-        }
+        if entity := self.entities.pop(id, None):
+            self._growth -= size(entity.spans)
+        if self._touching is None:
+            self._touching = defaultdict(list)
+            for each in self.relations.values():
+                self._note_ends(each)
+        for known in self._touching.pop(id, ()):
+            if (relation := self.relations.get(known)) and id in (relation.source, relation.target):
+                del self.relations[known]
+
+    def _note_ends(self, relation: Relation) -> None:
+        if self._touching is not None:
+            self._touching[relation.source].append(relation.id)
+            self._touching[relation.target].append(relation.id)
 
     def _put_relation(self, relation: Relation) -> None:
         if relation.label not in self.schema.relation_labels:
@@ -197,6 +215,7 @@ class _Draft:
         if relation.source == relation.target and not (before and before.source == before.target):
             raise InputError(f"relation {relation.id} would join an entity to itself")
         self.relations[relation.id] = _without_off_switches(relation)
+        self._note_ends(relation)
 
 
 def _existing(items: dict[str, Item], id: str) -> Item:

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeVar
 from msgspec import Struct
 
 from annotator.errors import InputError
-from annotator.limits import MAX_ITEMS_PER_LAYER
+from annotator.limits import MAX_ITEMS_PER_LAYER, MAX_MARKED_LENGTH
 from annotator.spans import Span
 
 GOLD = "gold"
@@ -104,6 +104,17 @@ def check_size(count: int) -> None:
     if count > MAX_ITEMS_PER_LAYER:
         raise BrokenLayerError(
             f"a layer may hold {MAX_ITEMS_PER_LAYER:,} entities and relations, not {count:,}"
+        )
+
+
+def check_marked_length(spans: list[Span], text: str) -> None:
+    """Bound the work of everything that looks at the text under each entity."""
+    if len(spans) * len(text) <= MAX_MARKED_LENGTH:
+        return
+    length = sum([len(range(len(text))[start:end]) for start, end in spans])
+    if length > MAX_MARKED_LENGTH:
+        raise BrokenLayerError(
+            f"a layer's entities may cover {MAX_MARKED_LENGTH:,} characters in all, not {length:,}"
         )
 
 

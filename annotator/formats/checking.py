@@ -10,22 +10,21 @@ from annotator.errors import InputError, quoted
 from annotator.formats.record import Record, without
 from annotator.formats.report import Report
 from annotator.layer import (
-    BrokenLayerError,
     Document,
     Entity,
     Layer,
     Relation,
+    check_marked_length,
     check_size,
     check_structure,
 )
 from annotator.limits import (
     MAX_ID_LENGTH,
-    MAX_MARKED_LENGTH,
     MAX_META_DEPTH,
     MAX_TEXT_LENGTH,
 )
 from annotator.schemas.problems import label_problem
-from annotator.spans import Span, merged
+from annotator.spans import merged
 
 _EMPTY = Layer()
 _ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
@@ -60,17 +59,6 @@ def storable(record: Record, report: Report, *, skip_errors: bool) -> Record | N
         return record
     entities = [structs.replace(entity, spans=merged(entity.spans)) for entity in layer.entities]
     return structs.replace(record, layer=structs.replace(layer, entities=tuple(entities)))
-
-
-def check_marked_length(spans: list[Span], text: str) -> None:
-    """Bound the work of everything that looks at the text under each entity."""
-    if len(spans) * len(text) <= MAX_MARKED_LENGTH:
-        return
-    length = sum([len(range(len(text))[start:end]) for start, end in spans])
-    if length > MAX_MARKED_LENGTH:
-        raise BrokenLayerError(
-            f"a layer's entities may cover {MAX_MARKED_LENGTH:,} characters in all, not {length:,}"
-        )
 
 
 def holds_nul(json: bytes) -> bool:

@@ -9,7 +9,6 @@ from typing import Any
 from msgspec import Struct, structs
 
 from annotator.errors import quoted
-from annotator.formats.checking import check_marked_length
 from annotator.formats.counting import (
     UNIT_NAMES,
     Ruler,
@@ -22,7 +21,7 @@ from annotator.formats.counting import (
 from annotator.formats.options import ReadOptions
 from annotator.formats.record import Byline, Record
 from annotator.formats.report import Report
-from annotator.layer import Document, Entity, Layer, Relation, check_size
+from annotator.layer import Document, Entity, Layer, Relation, check_marked_length, check_size
 from annotator.spans import Span
 
 UNNAMED_ENTITY = "entity"

@@ -110,3 +110,23 @@ def test_operations_are_read_from_the_editors_json():
     sent = b'[{"op": "change_entity", "id": "drug", "notes": ["brand"]}]'
     operations = msgspec.json.decode(sent, type=list[Operation])
     assert edited(*operations).entities[0] == replace(DRUG, notes=("brand",))
+
+
+def test_a_removed_entity_takes_the_relations_that_end_there_by_then():
+    rash = Entity("rash", "ADE", ((7, 12),))
+    layer = edited(
+        RemoveEntity("sick"),
+        AddEntity(rash),
+        ChangeRelation("link", source="rash"),
+        AddRelation(Relation("new", "ADE-Drug", "drowsy", "drug")),
+        RemoveEntity("drowsy"),
+    )
+    assert layer.relations == (replace(LINK, source="rash"),)
+
+
+def test_edits_cannot_take_a_layer_further_past_the_limit_of_marked_characters(monkeypatch):
+    monkeypatch.setattr("annotator.layer.MAX_MARKED_LENGTH", 10)
+
+    assert edited(RemoveEntity("sick")).entities == (DRUG, DROWSY)
+    with pytest.raises(InputError, match="may cover 10 characters in all, not 19"):
+        edited(ChangeEntity("drowsy", spans=((13, 22),)))

@@ -11,13 +11,20 @@ from annotator.formats.brat.lines import Line, parse_lines
 from annotator.formats.brat.offsets import Marked, Offsets, recounted
 from annotator.formats.brat.stand_ins import find_stand_ins
 from annotator.formats.brat.terms import ANNOTATION, in_order, read_terms
-from annotator.formats.checking import check_marked_length
 from annotator.formats.counting import read_as
 from annotator.formats.options import ReadOptions
 from annotator.formats.record import Record
 from annotator.formats.report import Report
 from annotator.formats.sources import Folder, Source, SourceError
-from annotator.layer import Attributes, Concept, Document, Entity, Layer, Relation
+from annotator.layer import (
+    Attributes,
+    Concept,
+    Document,
+    Entity,
+    Layer,
+    Relation,
+    check_marked_length,
+)
 from annotator.limits import MAX_TEXT_LENGTH
 
 # Thousands of documents share one folder's configuration, which is read once.
