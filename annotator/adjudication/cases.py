@@ -81,7 +81,7 @@ class EntityCase(Case, eq=False, gc=False, kw_only=True):
 
     @property
     def places(self) -> tuple[Place, ...]:
-        return tuple(sorted([(mark.extent,) for mark in self.marks for _ in mark.entities]))
+        return tuple(sorted([(mark.spans,) for mark in self.marks for _ in mark.entities]))
 
 
 class RelationCase(Case, eq=False, gc=False, kw_only=True):
@@ -102,7 +102,7 @@ class RelationCase(Case, eq=False, gc=False, kw_only=True):
 
     @property
     def places(self) -> tuple[Place, ...]:
-        return tuple(sorted([(link.source.extent, link.target.extent) for link in self.links]))
+        return tuple(sorted([(link.source.spans, link.target.spans) for link in self.links]))
 
     @property
     def chosen(self) -> dict[ChosenRelation, RelationNode]:

@@ -15,6 +15,7 @@ from annotator.agreement.alignment import items_of
 from annotator.layer import Layer
 from annotator.matching import Candidate, best_matching, overlaps
 from annotator.schema import Schema
+from annotator.spans import Extents
 
 
 class Cluster(Struct, eq=False, gc=False):
@@ -35,14 +36,14 @@ _Near = dict[Mark, dict[Mark, int]]
 """For each mark that some annotator lacks and that overlaps another: what it overlaps, how much."""
 
 
-def merging_order(text: str, layers: Mapping[str, Layer], schema: Schema) -> list[str]:
+def merging_order(extents: Extents, layers: Mapping[str, Layer], schema: Schema) -> list[str]:
     """The annotators who marked anything, the one who agrees most with the others first."""
     names = [name for name, layer in layers.items() if layer.entities]
     if len(names) <= 2:
         return names
     distances: dict[str, list[list[float]]] = {name: [] for name in names}
     for a, b in combinations(names, 2):
-        modes = score(compare(text, layers[a], layers[b], schema)).modes
+        modes = score(compare(extents.text, layers[a], layers[b], schema)).modes
         disagreement = [0 if (f1 := modes[m].micro_f1) is None else 1 - f1 for m in MODES]
         distances[a].append(disagreement)
         distances[b].append(disagreement)
@@ -50,7 +51,7 @@ def merging_order(text: str, layers: Mapping[str, Layer], schema: Schema) -> lis
     def rank(name: str) -> tuple[list[float], list[EntityKey]]:
         return (
             [fsum(mode) for mode in zip(*distances[name], strict=True)],
-            sorted(items_of(text, layers[name], schema).for_ties().entities),
+            sorted(items_of(extents, layers[name], schema).for_ties().entities),
         )
 
     return sorted(names, key=rank)

@@ -30,7 +30,7 @@ class Comparison:
         self.applied = book
         self.extents = Extents(text)
         self.marks, links = read_layers(self.extents, layers, book.schema)
-        homes = cluster_marks(self.marks, links, merging_order(text, layers, book.schema))
+        homes = cluster_marks(self.marks, links, merging_order(self.extents, layers, book.schema))
         clusters = judge_entities(homes, links, book)
         self.entities = [_entity_case(each, len(layers), book.settings.off) for each in clusters]
         self.relations = list(_relation_cases(links, homes, clusters, len(layers)))

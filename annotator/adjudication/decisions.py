@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from annotator.adjudication.differences import Kind
 from annotator.layer import Concept
-from annotator.spans import Extent, Span
+from annotator.spans import Span
 
 NEEDED = "needed"
 """The option of a decision that only holds in place what another decision rests on."""
@@ -22,8 +22,8 @@ EDIT = "edit"
 End = tuple[str, ...]
 """Names of a gold entity. The first that gold knows counts."""
 
-Place = tuple[Extent, ...]
-"""Where an annotator's item lies: an entity's extent, or those of a relation's ends."""
+Place = tuple[tuple[Span, ...], ...]
+"""Where an annotator's item lies: an entity's spans, or those of a relation's ends."""
 
 
 class Details(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -19,7 +19,7 @@ class Node(Struct, eq=False, gc=False, kw_only=True):
     id: str
     label: str
     items: list[SourceItem] = []
-    names: list[str] = []
+    names: tuple[str, ...] = ()
     """What decisions call it."""
     details: Details | None = None
     pooled: bool = False
@@ -46,7 +46,7 @@ class Node(Struct, eq=False, gc=False, kw_only=True):
 class EntityNode(Node, eq=False, gc=False, kw_only=True):
     spans: tuple[Span, ...]
     extent: Extent
-    marks: list[Mark] = []
+    marks: list[Mark]
 
     @property
     def ends(self) -> tuple["EntityNode", ...]:
@@ -94,17 +94,25 @@ class Draft:
         self.by_id: dict[str, Node] = {}
 
     def entity(self, chosen: ChosenEntity, extent: Extent, marks: list[Mark]) -> EntityNode:
-        key = extent, chosen.label
-        if (node := self.entities.get(key)) is None:
-            id = self._free(chosen.names[0])
-            node = EntityNode(id=id, label=chosen.label, spans=chosen.spans, extent=extent)
-            self.entities[key] = self.by_id[id] = node
-        for name in chosen.names:
-            node.names.append(name)
+        """Lists are shared with the comparison, and so are never added to."""
+        key, names = (extent, chosen.label), chosen.names
+        items = marks[0].entities if len(marks) == 1 else [i for m in marks for i in m.entities]
+        if node := self.entities.get(key):
+            node.names, node.marks = node.names + names, node.marks + marks
+            node.items = node.items + items
+        else:
+            id = self._free(names[0])
+            node = self.entities[key] = self.by_id[id] = EntityNode(
+                id=id,
+                label=chosen.label,
+                spans=chosen.spans,
+                extent=extent,
+                names=names,
+                marks=marks,
+                items=items,
+            )
+        for name in names:
             self.named.setdefault(name, node)
-        for mark in marks:
-            node.marks.append(mark)
-            node.items += mark.entities
         return node
 
     def relation(

@@ -126,7 +126,7 @@ class _Editor:
         )
 
     def _end(self, id: str) -> End:
-        return tuple(self._rest_on(id).names) if id in self.old_entities else (id,)
+        return self._rest_on(id).names if id in self.old_entities else (id,)
 
     def _rest_on(self, id: str) -> Node:
         node = self.outcome.draft.by_id[id]

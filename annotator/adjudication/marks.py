@@ -5,9 +5,9 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from annotator.adjudication.identity import EntityKey, entity_id, relation_id
+from annotator.adjudication.identity import EntityKey, SourceItem, entity_id, relation_id
 from annotator.errors import InputError
-from annotator.layer import Entity, Layer, Relation
+from annotator.layer import Layer, Relation
 from annotator.schema import Schema
 from annotator.spans import Extent, Extents, Span, size
 
@@ -20,7 +20,7 @@ class Mark(Struct, eq=False, gc=False):
     label: str
     size: int
     annotators: set[str]
-    entities: list[tuple[str, Entity]]
+    entities: list[SourceItem]
     key: EntityKey
     """What breaks ties: its extent, and its label's first name."""
     spans: tuple[Span, ...]

@@ -54,7 +54,7 @@ class Outcome:
     @property
     def flagged(self) -> bool:
         """Whether an annotator asked for a look at something."""
-        return any(item.flagged for case in self.cases for _, item in case.items)
+        return any(item.flagged for layer in self.layers.values() for item in layer.items)
 
     def after(self, step: Step) -> "Outcome":
         return self.under([*self.steps, step])

@@ -39,7 +39,7 @@ class Placer:
 
     def place_entities(self) -> None:
         cases = list(map(replace, self.comparison.entities))
-        revised = revised_cases(cases, self.log)
+        revised = revised_cases(cases, self.log, self.comparison.extents)
         for case in cases:
             if self.log.latest and (entry := self._look_up(case, revised)):
                 self._adopt(case, entry, as_ruled=entry.decision.entities == case.ruled)
@@ -53,7 +53,7 @@ class Placer:
         verdicts = self._judge([link for case in cases for link in case.links])
         for case in cases:
             self._weigh(case, verdicts)
-        revised = revised_cases(cases, self.log)
+        revised = revised_cases(cases, self.log, self.comparison.extents)
         for case in cases:
             if self.log.latest and (entry := self._look_up(case, revised)):
                 ruled = set(map(chosen_link, case.ruled))
@@ -229,7 +229,7 @@ class Placer:
                 continue
             node = self.draft.relation(source, chosen.label, target, chosen.id)
             if not chosen.stands_for:
-                node.names.append(chosen.id)
+                node.names += (chosen.id,)
             node.rulings += rulings
             node.shaped(entry, chosen.details)
             case.made[chosen] = homes[chosen.stands_for] = node

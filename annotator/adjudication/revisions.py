@@ -11,10 +11,12 @@ from annotator.adjudication.comparing import Comparison
 from annotator.adjudication.decisions import NEEDED, ChosenEntity, Decision, Entry, Log
 from annotator.adjudication.marks import Mark
 from annotator.matching import overlaps
-from annotator.spans import Extent
+from annotator.spans import Extents, Span
 
 
-def revised_cases(cases: Sequence[EntityCase | RelationCase], log: Log) -> dict[Case, Decision]:
+def revised_cases(
+    cases: Sequence[EntityCase | RelationCase], log: Log, extents: Extents
+) -> dict[Case, Decision]:
     """The cases to ask about again, each with the lapsed decision whose place it has taken.
 
     A case with a decision of its own is asked only if a later one has nowhere else to go.
@@ -31,7 +33,7 @@ def revised_cases(cases: Sequence[EntityCase | RelationCase], log: Log) -> dict[
         if id not in whole and any(len(place) == ends for place in entry.decision.places)
     ]
     revised: dict[Case, Decision] = {}
-    for entry, heirs in _heirs(lapsed, cases):
+    for entry, heirs in _heirs(lapsed, cases, extents):
         unseen = [case for case in heirs if case not in own or own[case].order < entry.order]
         free = [case for case in unseen if case not in own or own[case].decision.option == NEEDED]
         if not free and len(unseen) == len(heirs) and entry.decision.option != NEEDED:
@@ -54,13 +56,13 @@ def successors(comparison: Comparison, gone: Collection[ChosenEntity]) -> Iterat
 
 
 def _heirs(
-    lapsed: list[Entry], cases: Sequence[EntityCase | RelationCase]
+    lapsed: list[Entry], cases: Sequence[EntityCase | RelationCase], extents: Extents
 ) -> Iterator[tuple[Entry, set[EntityCase | RelationCase]]]:
     """For each decision, the cases with an item that overlaps one of its own at every end."""
     if not lapsed:
         return
     # Ends are compared once each, however many relations share them.
-    new: dict[Extent, int] = {}
+    new: dict[tuple[Span, ...], int] = {}
     joining: defaultdict[int, defaultdict[int, list[EntityCase | RelationCase]]]
     joining = defaultdict(lambda: defaultdict(list))
     for case in cases:
@@ -68,7 +70,8 @@ def _heirs(
             first, last = new.setdefault(place[0], len(new)), new.setdefault(place[-1], len(new))
             joining[first][last].append(case)
     old = list({end for entry in lapsed for place in entry.decision.places for end in place})
-    near = dict(zip(old, overlaps(old, list(new)), strict=True))
+    shared = overlaps([extents[end] for end in old], [extents[end] for end in new])
+    near = dict(zip(old, shared, strict=True))
     for entry in lapsed:
         heirs = {
             case

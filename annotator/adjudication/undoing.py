@@ -87,7 +87,7 @@ class _Change:
             if not decision.sources:
                 yield from self._drawn_again(decision)
         for node in self.changed:
-            if self._find(tuple(node.names)) is None:
+            if self._find(node.names) is None:
                 for lost in (node, *self.outcome.touching[node]):
                     yield from self._attributes(lost)
             yield from self._relations(node)

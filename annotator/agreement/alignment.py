@@ -16,7 +16,7 @@ from annotator.matching import (
     overlaps,
 )
 from annotator.schema import INFERRED, Schema
-from annotator.spans import Extent, Span, extent, hull
+from annotator.spans import Extent, Extents, Span
 
 _S1T1, _S0T1, _S0T0, _R0S0T0 = range(4)
 
@@ -27,6 +27,9 @@ class Items(Struct, gc=False):
     entities: list[tuple[Extent, str]]
     relations: list[tuple[int, int, str]]
     schema: Schema
+
+    def of(self, kind: Kind) -> Sequence[Content]:
+        return self.entities if kind == "entities" else self.relations
 
     def for_ties(self) -> "Items":
         """The same under the labels' first names."""
@@ -48,10 +51,10 @@ class Case(Struct, gc=False):
     outcome: Outcome
 
 
-def items_of(text: str, layer: Layer, schema: Schema = INFERRED) -> Items:
+def items_of(extents: Extents, layer: Layer, schema: Schema = INFERRED) -> Items:
     place = {entity.id: i for i, entity in enumerate(layer.entities)}
     return Items(
-        [(extent(text, entity.spans), entity.label) for entity in layer.entities],
+        [(extents[entity.spans], entity.label) for entity in layer.entities],
         [(place[r.source], place[r.target], r.label) for r in layer.relations],
         schema,
     )
@@ -60,12 +63,10 @@ def items_of(text: str, layer: Layer, schema: Schema = INFERRED) -> Items:
 def align(a: Items, b: Items) -> list[Case]:
     """Every item of both layers is in exactly one case."""
     candidates = _entity_candidates(a.entities, b.entities)
-    ties = a.for_ties(), b.for_ties()
-    cases = _cases("entities", a.entities, b.entities, candidates, [t.entities for t in ties])
+    cases = _cases("entities", a, b, candidates)
     if a.relations or b.relations:
         candidates = _relation_candidates(a.relations, b.relations, candidates)
-        ranks = [_relation_contents(items) for items in ties]
-        cases += _cases("relations", a.relations, b.relations, candidates, ranks)
+        cases += _cases("relations", a, b, candidates)
     return cases
 
 
@@ -73,14 +74,22 @@ def span_of(case: Case, a: Items, b: Items) -> Span:
     """From where the case's first item begins in the text to where it ends."""
     items, place = (b, case.b or 0) if case.a is None else (a, case.a)
     ends = (place,) if case.outcome.kind == "entities" else items.relations[place][:2]
-    return hull([run for end in ends for run in items.entities[end][0]])
+    extents = [items.entities[end][0] for end in ends]
+    return min(each[0][0] for each in extents), max(each[-1][1] for each in extents)
 
 
-def _relation_contents(items: Items) -> list[Content]:
-    entities = items.entities
-    return [
-        (entities[source], entities[target], label) for source, target, label in items.relations
-    ]
+def _ranks(kind: Kind, a: Items, b: Items) -> list[list[Content]]:
+    """For each side, what breaks ties between its items. A number stands for an entity."""
+    sides = a.for_ties(), b.for_ties()
+    order = {entity: n for n, entity in enumerate(sorted({*sides[0].entities, *sides[1].entities}))}
+    ranks = []
+    for side in sides:
+        numbers = [order[entity] for entity in side.entities]
+        contents: list[Content] = [(number,) for number in numbers]
+        if kind == "relations":
+            contents = [(numbers[one], numbers[two], label) for one, two, label in side.relations]
+        ranks.append(_told_apart(contents))
+    return ranks
 
 
 def _entity_candidates(a: list[tuple[Extent, str]], b: list[tuple[Extent, str]]) -> list[Candidate]:
@@ -137,15 +146,9 @@ def _better_way(one: Candidate, other: Candidate) -> Candidate:
     return better
 
 
-def _cases(
-    kind: Kind,
-    a: Sequence[Content],
-    b: Sequence[Content],
-    candidates: list[Candidate],
-    ranks: Sequence[Sequence[Content]],
-) -> list[Case]:
-    modes = len(MODES_OF[kind])
-    pairs, a_modes, b_modes = _matchings(ranks[0], ranks[1], candidates, modes)
+def _cases(kind: Kind, first: Items, second: Items, candidates: list[Candidate]) -> list[Case]:
+    a, b, modes = first.of(kind), second.of(kind), len(MODES_OF[kind])
+    pairs, a_modes, b_modes = _matchings(kind, first, second, candidates)
     cases = [
         Case(c.a, c.b, Outcome(kind, a[c.a][-1], b[c.b][-1], a_modes[c.a], b_modes[c.b]))
         for c in pairs
@@ -163,16 +166,16 @@ def _cases(
 
 
 def _matchings(
-    a: Sequence[Content], b: Sequence[Content], candidates: list[Candidate], modes: int
+    kind: Kind, a: Items, b: Items, candidates: list[Candidate]
 ) -> tuple[list[Candidate], list[int], list[int]]:
     """The loosest mode's pairs, and for each item of A and of B the modes that match it."""
-    a_modes, b_modes = [0] * len(a), [0] * len(b)
+    a_modes, b_modes, modes = [0] * len(a.of(kind)), [0] * len(b.of(kind)), len(MODES_OF[kind])
     uncontested, won = candidates, []
     if not is_one_to_one(candidates):
         groups = components(candidates)
         uncontested = [group[0] for group in groups if len(group) == 1]
         contested = [candidate for group in groups if len(group) > 1 for candidate in group]
-        a_ranks, b_ranks = _told_apart(a), _told_apart(b)
+        a_ranks, b_ranks = _ranks(kind, a, b)
         for mode in range(modes):
             won = best_matching([c for c in contested if c.strictest <= mode], a_ranks, b_ranks)
             for pair in won:

@@ -3,9 +3,10 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from math import lcm
 
-from annotator.spans import Extent, Span
+from annotator.spans import Extent, Span, size
 from annotator.tokens import count_tokens, tokenise
 
 TokenTable = dict[tuple[str | None, str | None], int]
@@ -21,15 +22,14 @@ class Tokens:
         self.text = text
         self.section = section
         self.count = count_tokens(text[section[0] : section[1]])
-        self._under: dict[Extent, tuple[int, list[int]]] = {}
+        self._touched: dict[Span, list[int]] = {}
         self._starts: dict[Span, list[int]] = {}
 
     def labelled(self, entities: Iterable[tuple[Extent, str]]) -> dict[int, str]:
         """Each token under an entity. The largest entity wins, then the first, then by label."""
-        under = self._under
-        ranked = [(under.get(runs) or self._find(runs), label) for runs, label in entities]
+        ranked = [(-size(runs), self._under(runs), label) for runs, label in entities]
         ranked.sort(reverse=True)
-        return {token: label for (_, tokens), label in ranked for token in tokens}
+        return {token: label for _, tokens, label in ranked for token in tokens}
 
     def tabulate(self, table: TokenTable, a: Mapping[int, str], b: Mapping[int, str]) -> None:
         marked = a.keys() | b.keys()
@@ -39,20 +39,21 @@ class Tokens:
             labels = a.get(token), b.get(token)
             table[labels] = table.get(labels, 0) + 1
 
-    def _find(self, runs: Extent) -> tuple[int, list[int]]:
-        """The extent's size, negated, and the tokens that it touches."""
-        text = self.text
-        rank, tokens = 0, []
-        for start, end in runs:
-            rank += start - end
-            word = text[start:end]
-            if word.isalpha() and word.isascii() and text[start - 1 : end + 1] == f" {word} ":
-                tokens.append(start)
-            else:
-                starts = self._around(start, end)
-                tokens += starts[bisect_right(starts, start) - 1 : bisect_left(starts, end)]
-        self._under[runs] = rank, tokens
-        return rank, tokens
+    def _under(self, runs: Extent) -> list[int]:
+        """Each run is looked at once, however many entities lie over it."""
+        known = self._touched
+        return list(chain.from_iterable([known.get(run) or self._find(run) for run in runs]))
+
+    def _find(self, run: Span) -> list[int]:
+        start, end = run
+        word = self.text[start:end]
+        if word.isalpha() and word.isascii() and self.text[start - 1 : end + 1] == f" {word} ":
+            tokens = [start]
+        else:
+            starts = self._around(start, end)
+            tokens = starts[bisect_right(starts, start) - 1 : bisect_left(starts, end)]
+        self._touched[run] = tokens
+        return tokens
 
     def _around(self, start: int, end: int) -> list[int]:
         """The tokens from the space before to the space after. If either is far, all tokens."""

@@ -13,6 +13,7 @@ from annotator.collector import collector_paused
 from annotator.layer import Layer
 from annotator.schema import INFERRED, Schema
 from annotator.scores import Scores, label_score, mean, mean_mode_score, mode_score
+from annotator.spans import Extents
 
 _Key = TypeVar("_Key")
 
@@ -50,9 +51,9 @@ def shift(totals: dict[_Key, int], counts: Mapping[_Key, int], times: int) -> No
 @collector_paused()
 def compare(text: str, a: Layer, b: Layer, schema: Schema = INFERRED) -> Counts:
     """The counts of one document that both authors have submitted."""
-    counts = Counts(1)
+    counts, extents = Counts(1), Extents(text)
     for _, (first, second) in sections(text, (a, b)):
-        counts.count(items_of(text, first, schema), items_of(text, second, schema))
+        counts.count(items_of(extents, first, schema), items_of(extents, second, schema))
     return counts
 
 

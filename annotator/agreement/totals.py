@@ -13,6 +13,7 @@ from annotator.agreement.outcomes import Kind
 from annotator.agreement.sections import sections
 from annotator.layer import Document, Layer
 from annotator.schema import INFERRED, Schema
+from annotator.spans import Extents
 
 BUCKETS = 200
 """Documents fall into these by their ids. The bootstrap draws buckets, so its cost is fixed."""
@@ -37,13 +38,16 @@ def measure(
     text, authors = document.text, [author for author, _ in layers]
     pairs: dict[Authors, tuple[Counts, TokenTable]]
     pairs = {pair: (Counts(1), {}) for pair in combinations(authors, 2)}
+    extents = Extents(text)
     for stretch, parts in sections(text, [layer for _, layer in layers]):
+        found = [items_of(extents, part, schema) for part in parts]
+        # Counting comes first, since it refuses a document that is too dense.
+        for (counts, _), (a, b) in zip(pairs.values(), combinations(found, 2), strict=True):
+            counts.count(a, b)
         tokens = Tokens(text, stretch)
-        found = [items_of(text, part, schema) for part in parts]
-        sides = [(items, tokens.labelled(items.entities)) for items in found]
-        for (counts, table), (a, b) in zip(pairs.values(), combinations(sides, 2), strict=True):
-            counts.count(a[0], b[0])
-            tokens.tabulate(table, a[1], b[1])
+        labelled = [tokens.labelled(items.entities) for items in found]
+        for (_, table), both in zip(pairs.values(), combinations(labelled, 2), strict=True):
+            tokens.tabulate(table, *both)
     return Measure(crc32(document.id.encode()) % BUCKETS, len(layers), pairs)
 
 

@@ -21,7 +21,7 @@ from annotator.agreement.sections import sections
 from annotator.agreement.summary import confusions, costs, summarise
 from annotator.agreement.totals import add_measure, measure
 from annotator.layer import Document, Entity, Layer
-from annotator.spans import extent
+from annotator.spans import Extents, extent
 from annotator.tokens import tokenise
 from tests.annotator.measeval import measeval
 from tests.annotator.sketches import sketch
@@ -279,7 +279,9 @@ def test_a_quote_keeps_the_words_at_its_marks_and_shortens_the_rest():
     a = sketch(text, ("Ativan", "drug"), ("pain", "ADE"), ("pain", "effect of", "Ativan"))
     b = sketch(text)
 
-    quote, nothing = quotes(text, a, b, align(items_of(text, a), items_of(text, b))[-1])
+    quote, nothing = quotes(
+        text, a, b, align(items_of(Extents(text), a), items_of(Extents(text), b))[-1]
+    )
 
     assert (quote.label, quote.ends, nothing) == ("effect of", ["ADE", "drug"], None)
     assert [(piece.text, piece.role) for piece in quote.pieces] == [

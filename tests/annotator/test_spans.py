@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotator.spans import closed_up, covered, extent, merged, overlap, size, trimmed
+from annotator.spans import Extents, closed_up, covered, extent, merged, overlap, size, trimmed
 from tests.annotator.awkward import positions, texts
 
 
@@ -49,3 +49,18 @@ def test_closing_up_keeps_sizes_and_overlaps(marked):
 
     assert [size(each) for each in after] == [size(each) for each in before]
     assert overlap(*after) == overlap(*before)
+
+
+@given(marked_twice())
+def test_a_long_extent_is_the_same_whether_it_is_cut_or_searched_for(marked):
+    piece, (first, *_), (last, *_) = marked
+    text = piece * (2 + 600 // len(piece))
+    spans = ((first[0], len(text) - last[0]),)
+
+    assert Extents(text)[spans] == extent(text, spans)
+
+
+def test_long_entities_share_the_words_that_they_have_in_common():
+    extents = Extents("word " * 1000)
+
+    assert extents[((0, 5000),)][500] is extents[((2495, 4000),)][1]

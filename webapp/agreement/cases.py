@@ -15,7 +15,7 @@ from annotator.agreement.quoting import Quote, quotes
 from annotator.agreement.totals import Authors
 from annotator.errors import InputError
 from annotator.layer import Layer
-from annotator.spans import Span
+from annotator.spans import Extents, Span
 from webapp.agreement import slices
 from webapp.agreement.queries import PairQuery, Pairs
 from webapp.corpus.queries import CHUNK_CHARACTERS, chunks
@@ -146,9 +146,8 @@ class _Search:
 
     def cases_in(self, document: int, text: str) -> Iterator[_Found]:
         layers = submitted_on([document], self.authors)[document]
-        items = {
-            author: items_of(text, layer, self.project.schema) for author, layer in layers.items()
-        }
+        extents, schema = Extents(text), self.project.schema
+        items = {author: items_of(extents, layer, schema) for author, layer in layers.items()}
         for authors in combinations(sorted(layers), 2):
             if order := self.pairs.oriented(authors):
                 a, b = order

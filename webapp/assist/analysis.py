@@ -16,6 +16,7 @@ from annotator.agreement.summary import Confusion, confusions, summarise
 from annotator.agreement.totals import Totals, measure
 from annotator.errors import InputError
 from annotator.scores import ModeIntervals, ModeScore
+from annotator.spans import Extents
 from webapp.agreement.cases import CASES_A_PAGE, SEARCHED, CasePage, CasePlace, QuotedCase
 from webapp.assist.evidence import Evidence, Row, Scope
 from webapp.assist.models import TrainedModel
@@ -114,10 +115,9 @@ def _differences(totals: list[Totals]) -> dict[str, ModeIntervals]:
 
 def _finders(row: Row) -> Iterator[tuple[str, str, bool, bool]]:
     """For each gold item and mode: its label, and whether each of the two models finds it."""
-    gold = items_of(row.document.text, row.gold, row.schema)
-    first, second = (
-        _by_gold(gold, items_of(row.document.text, p, row.schema)) for p in row.predictions
-    )
+    extents = Extents(row.document.text)
+    gold = items_of(extents, row.gold, row.schema)
+    first, second = (_by_gold(gold, items_of(extents, p, row.schema)) for p in row.predictions)
     for key, case in first.items():
         for mode in MODES_OF[key[0]]:
             yield mode, case.outcome.a or "", _is_found(case, mode), _is_found(second[key], mode)
@@ -164,11 +164,11 @@ def _quoted(
     row: Row, wanted: CaseFilter, rivalry: Rivalry, names: tuple[str, str]
 ) -> Iterator[QuotedCase]:
     text, own = row.document.text, int(rivalry.of == "other")
-    layer = row.predictions[own]
-    gold, items = items_of(text, row.gold, row.schema), items_of(text, layer, row.schema)
+    layer, extents = row.predictions[own], Extents(text)
+    gold, items = items_of(extents, row.gold, row.schema), items_of(extents, layer, row.schema)
     cases = [case for case in align(gold, items) if wanted.admits(case.outcome)]
     if rivalry.rival and cases:
-        rivals = _by_gold(gold, items_of(text, row.predictions[1 - own], row.schema))
+        rivals = _by_gold(gold, items_of(extents, row.predictions[1 - own], row.schema))
         mode, finds = wanted.matched_in or wanted.unmatched_in or "", rivalry.rival == "finds"
         cases = [
             case
