@@ -3,10 +3,12 @@ from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
+from msgspec import Raw, json
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.adjudication import Settings
+from annotator.collector import collector_paused
 from webapp.corpus.models import StoredDocument
 from webapp.corpus.selection import Selection
 from webapp.jobs.api import accepted
@@ -101,6 +103,11 @@ class SweepView(ReviewerView):
         return Response(sweeping.undo(access=self.access, sweep=sweep))
 
 
+def _encoded(payload: Review | ReviewConflict, status: int = 200) -> Response:
+    """A response is part of a cycle, and would keep a large review's objects long after its use."""
+    return Response(Raw(json.encode(payload)), status=status)
+
+
 class DocumentView(ReviewerView):
     """The base of the routes under one document's review."""
 
@@ -110,19 +117,21 @@ class DocumentView(ReviewerView):
         super().initial(request, *args, **kwargs)
         self.document = self.access.project.documents.get(pk=self.kwargs.pop("document"))
 
+    @collector_paused()
     def changed(self, service: Callable[..., Casefile | None], **arguments: Any) -> Response:
         try:
             file = service(access=self.access, document=self.document, **arguments)
         except deciding.ConflictError as error:
             current = review(self.access, self.document)
-            return Response(ReviewConflict(str(error), current), status=409)
-        return Response(review(self.access, self.document, file))
+            return _encoded(ReviewConflict(str(error), current), status=409)
+        return _encoded(review(self.access, self.document, file))
 
 
 class ReviewView(DocumentView):
     @extend_schema(responses=Review)
+    @collector_paused()
     def get(self, request: Request) -> Response:
-        return Response(review(self.access, self.document))
+        return _encoded(review(self.access, self.document))
 
 
 class NeighboursView(DocumentView):

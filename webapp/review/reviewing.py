@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 
 from annotator.adjudication import RULES, differences, provenance
-from annotator.collector import collector_paused
 from annotator.layer import Layer
 from annotator.spans import merged
 from webapp.corpus.models import StoredDocument
@@ -20,7 +19,6 @@ from webapp.review.queue import adjudications, unmerged
 OPERATOR = "the command line"
 
 
-@collector_paused()
 def review(access: Access, document: StoredDocument, file: Casefile | None = None) -> Review:
     """`file` saves working gold out again where the caller just has."""
     project = access.project

@@ -137,6 +137,7 @@ def _take_back(access: Access, row: Sweep, documents: list[int], *, stay_finishe
         return steps.update(undone_by=access.person)
 
 
+@collector_paused()
 def _pattern(project: Project, document: StoredDocument, like: LikeQuery) -> Pattern:
     (file,) = open_files(project, [adjudications(project).get(pk=document.pk)])
     return Pattern(file.outcome, like.difference, like.option, words=like.match == "words")
