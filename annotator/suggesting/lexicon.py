@@ -70,6 +70,11 @@ class Lesson:
                     tally.mark(label, 1)
         return cues
 
+    def read(self) -> "Lesson":
+        """Work out now what would otherwise be worked out on first use."""
+        _ = self.phrases, self.heads
+        return self
+
     @property
     def heads(self) -> set[int]:
         """Those of all the tallies that it may change."""

@@ -135,6 +135,8 @@ def _may_have_learned(model: TrainedModel, documents: list[StoredDocument]) -> b
 def _erase(access: Access, entry: ledger.Entry, *, searched: int) -> None:
     """The entry has the copies among the documents up to the key `searched`."""
     project = access.project
+    named = StoredDocument.with_staged.filter(project=project, name__in=entry.documents)
+    lessons = forgetting.lessons_on(list(named.values_list("pk", flat=True)))
     with transaction.atomic():
         # The first lock, as it is every writer's. While it is held, no job can be added.
         Project.objects.select_for_update().get(pk=project.pk)
@@ -148,7 +150,7 @@ def _erase(access: Access, entry: ledger.Entry, *, searched: int) -> None:
         notices = dict(changes.values_list("document__name").annotate(Count("pk")))
         StoredLayer.with_staged.filter(document__in=metadata).delete()
         counting.forget(project, metadata.keys())
-        forgetting.forget(project, metadata.keys())
+        forgetting.forget(project, metadata.keys(), lessons)
         samples.forget(project)
         keeping.forget(project, metadata.keys())
         rows.delete()
