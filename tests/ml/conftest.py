@@ -20,6 +20,15 @@ def pytest_itemcollected(item):
         item.add_marker("models")
 
 
+@pytest.fixture
+def on_cpu(monkeypatch):
+    """For a test that makes its own tensors, so that it also passes on a machine with a GPU."""
+    import flair
+    import torch
+
+    monkeypatch.setattr(flair, "device", torch.device("cpu"))
+
+
 @pytest.fixture(scope="session")
 def recipe(tmp_path_factory):
     need_ml()

@@ -68,7 +68,7 @@ def test_an_entity_that_runs_into_the_look_ahead_ends_with_its_sentence():
     assert list(decoded.entities(3)) == [(0, 1, 2, pytest.approx(1))]
 
 
-def test_the_loss_and_its_gradients_equal_flairs():
+def test_the_loss_and_its_gradients_equal_flairs(on_cpu):
     from flair.data import Dictionary
     from flair.models.sequence_tagger_utils.crf import CRF
     from flair.models.sequence_tagger_utils.viterbi import ViterbiLoss

@@ -38,7 +38,7 @@ def by_flair(embeddings):
 
 
 def assert_close(ours, expected, tolerance=1e-4):
-    torch.testing.assert_close(ours, expected, atol=tolerance, rtol=0)
+    torch.testing.assert_close(ours.cpu(), expected.cpu(), atol=tolerance, rtol=0)
 
 
 def random_encoder(folder, family):

@@ -221,7 +221,7 @@ def test_a_long_document_is_learned_in_short_passages_that_lose_no_relation(netw
     assert max(len(passage.text.words) for passage in passages) < 8 * 16
 
 
-def test_a_word_is_mixed_with_its_two_neighbours_and_with_none_of_another_text(network):
+def test_a_word_is_mixed_with_its_two_neighbours_and_with_none_of_another_text(network, on_cpu):
     texts = [read("well " * count, network.encoder) for count in (500, 0, 1, 300)]
     vectors = torch.randn(801, 4, generator=torch.Generator().manual_seed(1))
     neighbours = Neighbours(4)
@@ -233,7 +233,7 @@ def test_a_word_is_mixed_with_its_two_neighbours_and_with_none_of_another_text(n
     torch.testing.assert_close(neighbours(Words.of(texts, vectors)).vectors, torch.cat(expected))
 
 
-def test_the_candidate_pairs_are_those_of_a_plain_search(network):
+def test_the_candidate_pairs_are_those_of_a_plain_search(network, on_cpu):
     chance = random.Random(1)
     texts = [read("well " * count, network.encoder) for count in (500, 0, 30, 400)]
     words = Words.of(texts, torch.zeros(930, 1))
@@ -258,7 +258,7 @@ def test_the_candidate_pairs_are_those_of_a_plain_search(network):
     ("overlaps", "expected"),
     [((), [(0, 2)]), ((("nested", CONDITION, DRUG),), [(0, 1), (0, 2)])],
 )
-def test_entities_overlap_only_as_they_did_in_training(network, overlaps, expected):
+def test_entities_overlap_only_as_they_did_in_training(network, on_cpu, overlaps, expected):
     logits = torch.full((3, 8, 2), -9.0)
     logits[0, 1, 0], logits[0, 0, 1], logits[1, 1, 0] = 3, 2, 1
 

@@ -17,7 +17,7 @@ from ml.serving.batching import in_batches  # noqa: E402
 from ml.serving.lanes import in_lanes  # noqa: E402
 
 
-def test_batches_hold_items_of_like_size_and_results_keep_their_order():
+def test_batches_hold_items_of_like_size_and_results_keep_their_order(on_cpu):
     sizes, batches = [3, 900, 100_000, 0, 901], []
     assert in_batches(sizes, sizes, lambda batch: batches.append(batch) or batch) == sizes
     assert batches == [[100_000], [901, 900], [3, 0]]
