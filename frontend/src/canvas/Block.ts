@@ -89,10 +89,11 @@ export class Block {
         continued: startOf(look) < this.span[0],
         chipWidth: (continued) => ruler.width(chipCaption(look, continued)),
       })),
-      relations.map(({ id, source, target, caption, stubs }) => ({
+      relations.map(({ id, source, target, onlyAt, caption, stubs }) => ({
         id,
         source,
         target,
+        onlyAt,
         labelWidth: (stub) => ruler.width(stub ? stubs[stub] : caption),
       })),
       { ...page, lines: this.words.lines },

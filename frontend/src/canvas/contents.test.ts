@@ -49,3 +49,20 @@ test("a stub names the words at the far end, and which way they are", () => {
 test("an entity is joined to its relations and their other ends", () => {
   expect(contentsOf(drug, ade).joinedTo("drug")).toEqual(new Set(["link", "ade"]));
 });
+
+test("past 40 relations, an entity counts the rest, which show at their other ends alone", () => {
+  const reactions = Array.from({ length: 43 }, (_, n) => ({ ...ade, id: `ade${n}` }));
+  const relations = reactions.map(({ id }) => ({ ...link, id: `from ${id}`, source: id }));
+  const contents = new Contents(TEXT, BLOCKS, { entities: [drug, ...reactions], relations });
+  const [atDrug, , atReactions] = [0, 1, 2].map((block) => contents.of(block));
+
+  expect(atDrug!.relations).toHaveLength(40);
+  expect(atDrug!.entities[0]!.caption).toEqual([{ name: "Drug" }, { detail: "+3" }]);
+  expect(atReactions!.relations.slice(39).map(({ onlyAt }) => onlyAt)).toEqual([
+    undefined,
+    "source",
+    "source",
+    "source",
+  ]);
+  expect(contents.joinedTo("drug").size).toBe(86);
+});

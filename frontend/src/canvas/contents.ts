@@ -4,6 +4,7 @@ import type { EndName } from "../text/routes";
 import { countWhile } from "../text/lists";
 import type { IndexedText, Span } from "../text/offsets";
 import { isRightToLeft, snapToGraphemes } from "../text/words";
+import { count } from "../ui/format";
 import { colourOfName } from "./colours";
 import { type Caption, captionOf } from "./labels";
 import type { Scene, SceneEntity, SceneItem, SceneRelation } from "./scene";
@@ -25,6 +26,7 @@ export interface EntityLook extends Look {
 
 export interface RelationLook extends Look, Record<EndName, string> {
   stubs: Record<EndName, Caption>;
+  onlyAt?: EndName;
 }
 
 export interface Content {
@@ -32,6 +34,8 @@ export interface Content {
   relations: RelationLook[];
 }
 
+/** Drawn at one entity. More would bury the text, so they show at their other ends alone. */
+const MOST_RELATIONS = 40;
 const FAR_END_LENGTH = 16;
 const TITLE_LENGTH = 60;
 
@@ -53,10 +57,17 @@ function lookOf(item: SceneItem, title: string): Look {
   };
 }
 
+function countOne<Key>(counts: Map<Key, number>, key: Key): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1);
+}
+
 export class Contents {
   readonly entities = new Map<string, SceneEntity>();
   readonly relations = new Map<string, SceneRelation>();
   private readonly byBlock: { entities: SceneEntity[]; relations: SceneRelation[] }[];
+  private readonly onlyAt = new Map<SceneRelation, EndName>();
+  /** For each entity, how many of its relations are not drawn at it. */
+  private readonly undrawn = new Map<SceneEntity, number>();
 
   constructor(
     private readonly text: IndexedText,
@@ -73,15 +84,25 @@ export class Contents {
         }
       }
     }
+    const drawn = new Map<SceneEntity, number>();
     for (const relation of scene.relations) {
       const source = this.entities.get(relation.source);
       const target = this.entities.get(relation.target);
       if (!source || !target) continue;
       this.relations.set(relation.id, relation);
-      const from = this.blockAt(startOf(source));
-      const to = this.blockAt(startOf(target));
-      this.byBlock[from]!.relations.push(relation);
-      if (to !== from) this.byBlock[to]!.relations.push(relation);
+      const [atSource, atTarget] = [drawn.get(source) ?? 0, drawn.get(target) ?? 0];
+      let ends = [source, target];
+      if (Math.max(atSource, atTarget) >= MOST_RELATIONS) {
+        const isAtSource = atSource <= atTarget;
+        this.onlyAt.set(relation, isAtSource ? "source" : "target");
+        countOne(this.undrawn, isAtSource ? target : source);
+        ends = [isAtSource ? source : target];
+      }
+      for (const end of ends) {
+        countOne(drawn, end);
+        const { relations } = this.byBlock[this.blockAt(startOf(end))]!;
+        if (relations.at(-1) !== relation) relations.push(relation);
+      }
     }
   }
 
@@ -103,7 +124,9 @@ export class Contents {
     const { entities, relations } = this.byBlock[block]!;
     const sources = relations.map(({ source }) => this.entities.get(source));
     const targets = relations.map(({ target }) => this.entities.get(target));
-    return [...entities, ...relations, ...sources, ...targets];
+    const undrawn = entities.map((entity) => this.undrawn.get(entity));
+    const onlyAt = relations.map((relation) => this.onlyAt.get(relation));
+    return [...entities, ...relations, ...sources, ...targets, ...undrawn, ...onlyAt];
   }
 
   /** An entity's relations and their other ends, or a relation's ends. */
@@ -113,7 +136,7 @@ export class Contents {
     const relation = this.relations.get(id ?? "");
     if (relation) joined.add(relation.source).add(relation.target);
     if (!entity) return joined;
-    for (const other of this.byBlock[this.blockAt(startOf(entity))]!.relations) {
+    for (const other of this.relations.values()) {
       if (other.source === id) joined.add(other.id).add(other.target);
       if (other.target === id) joined.add(other.id).add(other.source);
     }
@@ -130,6 +153,16 @@ export class Contents {
     return this.text.covered(shown).replace(/\s+/g, " ") + (isWhole ? "" : "…");
   }
 
+  private entityLook(entity: SceneEntity): EntityLook {
+    const look = lookOf(entity, `${entity.label}: ${this.excerpt(entity, TITLE_LENGTH)}`);
+    const undrawn = this.undrawn.get(entity);
+    if (undrawn) {
+      look.caption.push({ detail: `+${count(undrawn)}` });
+      look.title += `\nRelations shown only at their other end: ${count(undrawn)}`;
+    }
+    return { ...look, spans: entity.spans, rightToLeft: isRightToLeft(this.text, startOf(entity)) };
+  }
+
   private relationLook(relation: SceneRelation): RelationLook {
     const source = this.entities.get(relation.source)!;
     const target = this.entities.get(relation.target)!;
@@ -141,17 +174,19 @@ export class Contents {
       { detail: this.excerpt(there, FAR_END_LENGTH) },
     ];
     const stubs = { source: stub(source, target), target: stub(target, source) };
-    return { ...look, source: source.id, target: target.id, stubs };
+    return {
+      ...look,
+      source: source.id,
+      target: target.id,
+      stubs,
+      onlyAt: this.onlyAt.get(relation),
+    };
   }
 
   of(block: number): Content {
     const { entities, relations } = this.byBlock[block]!;
     return {
-      entities: entities.map((entity) => ({
-        ...lookOf(entity, `${entity.label}: ${this.excerpt(entity, TITLE_LENGTH)}`),
-        spans: entity.spans,
-        rightToLeft: isRightToLeft(this.text, startOf(entity)),
-      })),
+      entities: entities.map((entity) => this.entityLook(entity)),
       relations: relations.map((relation) => this.relationLook(relation)),
     };
   }

@@ -65,6 +65,12 @@ test("no wire hangs from words that two entities share", () => {
   expect(relations.map(({ stub }) => stub)).toEqual(["source", "target"]);
 });
 
+test("a relation that shows at one end alone is a stub there, however near the other is", () => {
+  const entities = [entity("a", [0, 0, 60]), entity("b", [0, 200, 260])];
+  const { relations } = layOut(entities, [{ ...relation("a", "b"), onlyAt: "target" }], PAGE);
+  expect(relations.map(({ stub }) => stub)).toEqual(["target"]);
+});
+
 function crowdedPage(seed: number) {
   let state = seed;
   const below = (limit: number) => (state = (state * 48_271) % 2_147_483_647) % limit;

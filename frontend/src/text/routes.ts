@@ -11,6 +11,8 @@ export type EndName = "source" | "target";
 /** One of its ends may be in another block. */
 export interface RelationShape extends Record<EndName, string> {
   id: string;
+  /** It gets a stub at this end, and nothing at the other. */
+  onlyAt?: EndName;
   /** Of the arc's label, or of the stub at one end. */
   labelWidth: (stub: EndName | null) => number;
 }
@@ -79,7 +81,8 @@ export function routeRelations(
 ): Routed[] {
   const routed: Routed[] = [];
   const unjoined = new Set(relations);
-  for (const arc of inOrder(relations.flatMap((relation) => arcFor(relation, parts) ?? []))) {
+  const whole = relations.filter(({ onlyAt }) => !onlyAt);
+  for (const arc of inOrder(whole.flatMap((relation) => arcFor(relation, parts) ?? []))) {
     const { relation, line, ends } = arc;
     const band = bands.get(line)!;
     const highest = hangs(arc) && !roomy ? Math.max(1, band.height - 1) : Infinity;
@@ -89,7 +92,7 @@ export function routeRelations(
     unjoined.delete(relation);
   }
   for (const relation of unjoined) {
-    for (const stub of END_NAMES) {
+    for (const stub of relation.onlyAt ? [relation.onlyAt] : END_NAMES) {
       const { line, chip, continued } = parts.get(relation[stub])?.[0] ?? {};
       if (line === undefined || !chip || continued) continue;
       const end = { chip, trunk: trunkOf(relation, stub) };
