@@ -80,13 +80,14 @@ def components(candidates: Sequence[Candidate]) -> list[list[Candidate]]:
     by_a, by_b = defaultdict(list), defaultdict(list)
     for candidate in candidates:
         by_a[candidate.a].append(candidate)
-        by_b[candidate.b].append(candidate)
+        by_b[candidate.b].append(candidate.a)
     groups = []
     while by_a:
         _, group = by_a.popitem()
         for candidate in group:  # The group grows as it is read.
-            for rival in by_b.pop(candidate.b, ()):
-                group += by_a.pop(rival.a, ())
+            if candidate.b in by_b:
+                for rival in filter(by_a.__contains__, by_b.pop(candidate.b)):
+                    group += by_a.pop(rival)
         groups.append(group)
     return groups
 

@@ -90,10 +90,10 @@ class Pattern:
 
         if isinstance(case, EntityCase):
             extents = sorted({(-mark.size, mark.extent) for mark in case.marks})
+            ranks = {extent: rank for rank, (_, extent) in enumerate(extents)}
             for mark in case.marks:
-                rank = extents.index((-mark.size, mark.extent))
                 for name in mark.annotators:
-                    yield name, (mark.label, rank, said(mark.spans))
+                    yield name, (mark.label, ranks[mark.extent], said(mark.spans))
         elif isinstance(case, RelationCase):
             for link in case.links:
                 source, target = link.source, link.target
