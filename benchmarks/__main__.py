@@ -13,6 +13,7 @@ SUITES = (
     "live",
     "suggestions",
     "growth",
+    "limits",
 )
 
 

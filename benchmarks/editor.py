@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.measuring import Figure, first_documents, own_project, running_site, save
-from benchmarks.workloads import Record, note, tweets
+from benchmarks.workloads import Record, hub, note, tweets
 from tests.browser import editing
 from tests.site import Client
 
@@ -44,7 +44,7 @@ _SCRIPTS = """performance.getEntriesByType("resource")
 
 
 def measure() -> Iterator[Figure]:
-    workloads = {"tweet": tweets(), "note": [note()], "long document": [note(10)]}
+    workloads = {"tweet": tweets(), "note": [note()], "long document": [note(10)], "hub": [hub()]}
     with running_site() as (_, admin), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for name, records in workloads.items():

@@ -55,6 +55,15 @@ def note(times: int = 1) -> Record:
     return document(f"note-{times}", 2500 * times, 170 * times, 120 * times)
 
 
+def hub() -> Record:
+    """2,400 relations, all to the first entity."""
+    record = document("hub", 10_000, 2_401, 0)
+    first, *others = [entity["id"] for entity in record["entities"]]
+    return record | {
+        "relations": [{"label": "other", "source": e, "target": first} for e in others]
+    }
+
+
 def second_opinion(record: Record) -> Record:
     """Another annotator's layer: a tenth each of the entities are missed, relabelled or longer."""
     chance = random.Random(f"second {record['id']}")
