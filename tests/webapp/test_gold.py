@@ -211,6 +211,23 @@ def test_a_decision_made_while_the_rules_run_is_kept(adjudicator, alice, dispute
     assert (stats["entities"]["medC"], stats["relations"]) == (2, {"other": 1})
 
 
+def test_a_run_leaves_gold_that_was_made_from_newer_layers_meanwhile(
+    adjudicator, alice, disputed, monkeypatch
+):
+    desk, catch_up = Desk(adjudicator, disputed), merging.Merge.catch_up
+
+    def merge_newer_layers_first(merge):
+        alice.submit(disputed, ATIVAN, DROWSY, ANXIETY, TREATS)
+        desk.send("merge")
+        catch_up(merge)
+
+    monkeypatch.setattr(merging.Merge, "catch_up", merge_newer_layers_first)
+    adjudicator.job("adjudications")
+
+    review = Desk(adjudicator, disputed).review
+    assert (review["stale"], len(review["gold"]["entities"])) == (False, 3)
+
+
 def test_the_command_line_sets_the_rules_runs_a_round_and_finishes_what_is_agreed(site):
     for layer, marked in ("a", ANXIETY), ("b", SEVERE):
         records = [

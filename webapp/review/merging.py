@@ -102,9 +102,12 @@ class Merge:
     def catch_up(self) -> None:
         """Take in what people have decided since the documents were read. It holds no lock."""
         for old in Adjudication.objects.filter(pk__in=self._outrun(Adjudication.objects.all())):
-            pk = old.pk
+            pk, read = old.pk, self._before.get(old.pk)
             self._before[pk] = old
-            if old.stage == Stage.FINISHED and old.sources_digest == self._rows[pk].sources_digest:
+            if not read or read.merged_version != old.merged_version:
+                # Another run may have had newer layers. If it had older ones, gold stays stale.
+                del self._rows[pk], self.outcomes[pk]
+            elif (old.stage, old.sources_digest) == (Stage.FINISHED, self._rows[pk].sources_digest):
                 del self._rows[pk], self.outcomes[pk]
                 self.finished.append(pk)
             else:
