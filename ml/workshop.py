@@ -39,13 +39,16 @@ class Workshop:
         self._receipt = folder / "receipt.json"
 
     def prepare(self, split: Split) -> None:
-        """A checkpoint stays: the training loop takes it up only if recipe and data are its own."""
+        """A checkpoint of this data stays. The training loop takes it up if it has its recipe."""
+        parts = [{e.document.id: e.layer for e in part} for part in split.parts().values()]
+        # The snapshot must name every document that anything here has learned.
+        if (kept := _read(self._snapshot, _Snapshot)) is None or kept.parts != parts:
+            shutil.rmtree(self.checkpoint, ignore_errors=True)
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.checkpoint.mkdir(exist_ok=True)
         self._receipt.unlink(missing_ok=True)
         shutil.rmtree(self.model, ignore_errors=True)
         self.model.mkdir(mode=0o700)
-        parts = [{e.document.id: e.layer for e in part} for part in split.parts().values()]
         _write(self._snapshot, _Snapshot(parts, split.notes, split.rule, self._owner))
 
     def earlier_split(self, examples: Sequence[Example]) -> Split | None:

@@ -35,7 +35,7 @@ from webapp.review.deciding import reopen
 
 def places_with_the_words():
     contents = {name: repr(rows) for name, rows in tables().items()}
-    for name in "imports", "jobs", "projects", "releases", "uploads":
+    for name in "imports", "jobs", "projects", "releases", "training", "uploads":
         contents[name] = repr(files(home.HOME, name))
     return {name for name, text in contents.items() if "zorb" in text.lower() or "quibbl" in text}
 
@@ -116,6 +116,16 @@ def test_a_checkpoint_that_learned_from_the_document_goes(project, manager):
         Workshop(folder).prepare(Split([Example(Document(id, ""), Layer())], [], []))
     manager.ok("post", "withdrawals", PATIENT)
     assert [id for id, folder in folders.items() if folder.exists()] == ["kept"]
+
+
+def test_no_checkpoint_of_the_document_hides_behind_a_later_training_without_it(project, manager):
+    manager.add(*RECORDS)
+    workshop = Workshop(home.folder("training") / f"{project.pk}-model")
+    workshop.prepare(Split([Example(Document("gone-1", ""), Layer())], [], []))
+    (workshop.checkpoint / "checkpoint.safetensors").write_text(SECRET)
+    workshop.prepare(Split([Example(Document("kept", ""), Layer())], [], []))
+    manager.ok("post", "withdrawals", PATIENT)
+    assert places_with_the_words() == set()
 
 
 @pytest.mark.parametrize(
