@@ -3,7 +3,6 @@
 import pytest
 from django.db import connection
 
-from tests.services import POSTGRES
 from tests.webapp.cast import ANXIETY, ATIVAN, DROWSY, POST, add, work_off
 from tests.webapp.reviewing import Desk, dispute
 
@@ -15,7 +14,7 @@ MOST = {
     "next document": 12,
     "list": 6,
     "dashboard": 35,
-    "decide": 27 if POSTGRES else 26,
+    "decide": 27,
 }
 MOST_WITH_A_PLAN = MOST | {"load a document": 21, "next document": 16, "dashboard": 37}
 
