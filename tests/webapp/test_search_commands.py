@@ -26,7 +26,7 @@ def test_the_commands_find_a_mixed_phrase_fix_it_and_take_that_back(manager, ali
     )
     assert run(search, "DROWSY", "--label=treat_therapy", "--limit=1").splitlines() == [
         "b: Ativan makes me [drowsy] but eased my severe anxiety",
-        "  gold, treat_therapy: [Ativan] makes me drowsy but eased my severe anxiety",
+        "  treat_therapy (gold): [Ativan] makes me drowsy but eased my severe anxiety",
         "2 documents; these are the first 1.",
     ]
     assert "c: [Ativan] makes me drowsy but eased my severe [anxiety]" in run(

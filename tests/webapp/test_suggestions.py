@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tests.webapp.cast import ANXIETY, ATIVAN, DROWSY, POST, add, entity, relation, work_off
 from tests.webapp.suggesting import confidences, learn, marked, new_documents, offered
 from webapp.suggesting.blinding import MAX_ALIKE
-from webapp.suggesting.forgetting import forget
+from webapp.suggesting.forgetting import forget, lessons_on
 from webapp.suggesting.models import StoredTally
 
 OTHER = "Is anyone else on Ativan for anxiety and feeling drowsy at work?"
@@ -122,7 +122,7 @@ def test_a_forgotten_document_leaves_no_words_behind(project, alice, post):
     alice.submit(post, ATIVAN, DROWSY)
     learn(project)
     assert StoredTally.objects.exists()
-    forget(project, [post])
+    forget(project, [post], lessons_on([post]))
     assert not StoredTally.objects.exists()
 
 
