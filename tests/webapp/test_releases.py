@@ -13,7 +13,7 @@ from annotator.releases.findings import Findings
 from tests.requirements import need_program
 from tests.webapp.cast import ANXIETY, ATIVAN, DROWSY, POST, add, entity, jsonl, relation
 from tests.webapp.releasing import Archive, move_to_new_project, release
-from tests.webapp.reviewing import TREATS, Desk, dispute
+from tests.webapp.reviewing import TREATS, Desk, dispute, two_layers
 from webapp.cli import importing, releasing
 from webapp.layers.standings import recount
 from webapp.projects.models import Project
@@ -64,28 +64,40 @@ def test_a_release_holds_every_layer_and_guideline_with_checksums(manager, study
     assert made.report["sha256"] == hashlib.sha256(made.content).hexdigest()
 
 
-def test_a_release_is_up_to_date_until_what_it_holds_changes(manager, alice, study):
-    def current():
-        listed = manager.get("releases")
-        return [each["name"] for each in listed["releases"] if each["id"] in listed["current"]]
+def current(manager):
+    listed = manager.get("releases")
+    return [each["name"] for each in listed["releases"] if each["id"] in listed["current"]]
 
+
+def test_a_release_is_up_to_date_until_what_it_holds_changes(manager, alice, study):
     document = alice.get("queue")["next"]
     desk = Desk(manager, document)
     release(manager, "1")
     alice.edit(document, add(ATIVAN))
     manager.job("adjudications")
-    assert current() == ["1"]
+    assert current(manager) == ["1"]
     desk.send("decisions", difference=desk.review["differences"][0]["id"], option="reject")
-    assert current() == []
+    assert current(manager) == []
     release(manager, "2")
-    assert current() == ["2"]
+    assert current(manager) == ["2"]
     with transaction.atomic():
         recount(manager.project)
-    assert current() == []
+    assert current(manager) == []
     release(manager, "2")
-    assert current() == ["2"]
+    assert current(manager) == ["2"]
     manager.ok("put", "guideline", {"text": "Mark all.", "base_version": 2})
-    assert current() == []
+    assert current(manager) == []
+
+
+def test_a_release_is_out_of_date_once_as_many_other_documents_are_finished(manager):
+    two_layers(manager, *[([ATIVAN, DROWSY], [ATIVAN])] * 2)
+    manager.ok("post", "gold/acceptance", {"field": "round", "value": "0"})
+    release(manager, "1")
+    assert current(manager) == ["1"]
+    assert manager.ok("delete", "gold/acceptance") == {"documents": 1}
+    other = {"field": "round", "value": "1"}
+    assert manager.ok("post", "gold/acceptance", other)["documents"] == 1
+    assert current(manager) == []
 
 
 def test_the_commands_make_and_fetch_what_the_api_does(manager, study, tmp_path):

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Collection
 from typing import IO
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 from django.utils.text import slugify
 
@@ -19,7 +19,7 @@ from webapp.projects.models import Project
 from webapp.releases.models import Release, folder_of
 from webapp.releases.payloads import ReleaseList, ReleaseSummary
 from webapp.releases.readiness import obstacles
-from webapp.review.models import Adjudication, Stage
+from webapp.review.models import Adjudication
 
 
 def releases(project: Project) -> QuerySet[Release]:
@@ -40,7 +40,8 @@ def stamp(project: Project) -> str:
     authors = project.authors.exclude(kind=AuthorKind.MODEL).filter(standing__changes__gt=0)
     state = (
         standings.stamp(project, list(authors.order_by("pk").values_list("pk", flat=True))),
-        Adjudication.objects.filter(project=project, stage=Stage.FINISHED).count(),
+        # Finishing and reopening change a document's version, though not its gold.
+        Adjudication.objects.filter(project=project).aggregate(Sum("version")),
         project.schema_json,
         project.guidelines.count(),
     )
